@@ -1,0 +1,1 @@
+"""The hri-social-nav command, one module for each subcommand."""

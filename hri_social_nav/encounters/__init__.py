@@ -1,0 +1,1 @@
+"""Encounters with the robot, their signals and their verdicts."""

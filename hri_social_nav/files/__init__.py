@@ -1,0 +1,1 @@
+"""Track tables and bags turned into scenes."""

@@ -1,0 +1,1 @@
+"""Who is with whom, judged from facing, shared motion and the past."""

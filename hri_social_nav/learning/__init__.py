@@ -1,0 +1,1 @@
+"""Formulas learned from example signals."""

@@ -1,0 +1,1 @@
+"""Tracker messages turned into people, the same way live and from bags."""

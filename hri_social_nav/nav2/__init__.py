@@ -1,0 +1,1 @@
+"""What Nav2 needs from us, without importing it."""

@@ -1,0 +1,1 @@
+"""People in a fixed frame: the shared types, transforms and tracking."""

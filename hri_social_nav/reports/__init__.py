@@ -1,0 +1,1 @@
+"""Pictures, metrics and the replay report."""

@@ -1,0 +1,1 @@
+"""The nodes: they only convert, schedule and publish."""

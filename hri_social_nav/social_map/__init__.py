@@ -1,0 +1,1 @@
+"""The social map: kernel PCA over personal and shared spaces."""

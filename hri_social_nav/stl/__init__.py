@@ -1,0 +1,1 @@
+"""Signal temporal logic with probabilistic predicates."""
