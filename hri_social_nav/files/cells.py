@@ -1,0 +1,85 @@
+"""Turn a batch of one column's cells into numbers."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from hri_social_nav.arrays import Floats
+
+_UNKNOWN = frozenset(['', '-', 'na', 'n/a', '#n/a', 'null', 'none'])
+_ISO = re.compile(r'\s*\d{4}-\d\d-\d\d[T ]\d\d:\d\d')
+
+
+class CellError(ValueError):
+    """The cell at `index` of a batch cannot be used, and the message says why."""
+
+    def __init__(self, index: int, reason: str) -> None:
+        super().__init__(reason)
+        self.index = index
+
+
+class NumberReader:
+    """Reads the numbers of one table, which may use a decimal point or a comma, but not both."""
+
+    def __init__(self) -> None:
+        self._marks: set[str] = set()
+
+    def __call__(self, cells: Sequence[str]) -> Floats:
+        """One float a cell; NaN where it is blank."""
+        text = '\n'.join(cells)
+        for mark in '.,':
+            if mark in text:
+                self._marks.add(mark)
+                if len(self._marks) > 1:
+                    raise CellError(
+                        next(index for index, cell in enumerate(cells) if mark in cell),
+                        'is ambiguous, as the numbers hold both points and commas. '
+                        'Use one decimal mark and no thousands separator.',
+                    )
+        # float() would read 1_0 as 10.
+        if '_' not in text and text.count('\n') < len(cells):
+            plain = text.replace(',', '.').split('\n') if ',' in text else cells
+            try:
+                return np.array([cell or 'nan' for cell in plain] if '' in plain else plain, float)
+            except ValueError:
+                pass
+        return _each(cells, _number, 'is not a number. Correct the cell or remove the row.')
+
+
+def is_iso(cell: str) -> bool:
+    """Whether a cell starts as an ISO 8601 date and time."""
+    return bool(_ISO.match(cell))
+
+
+def iso_seconds(cells: Sequence[str]) -> Floats:
+    """Seconds since 1970. Stamps without a zone count as UTC."""
+    with warnings.catch_warnings():
+        # NumPy applies the zone, and warns that it does not keep it.
+        warnings.simplefilter('ignore')
+        return _each(cells, _iso, 'is not a time like 2024-05-01T12:30:00.1Z, as the first is.')
+
+
+def _each(cells: Sequence[str], read: Callable[[str], float], reason: str) -> Floats:
+    values = dict.fromkeys(cells, 0.0)
+    try:
+        for cell in values:
+            values[cell] = read(cell)
+    except ValueError:
+        raise CellError(cells.index(cell), reason) from None
+    return np.array([values[cell] for cell in cells])
+
+
+def _number(cell: str) -> float:
+    if cell.strip().casefold() in _UNKNOWN:
+        return np.nan
+    return float(cell.replace(',', '.').replace('−', '-').replace('_', '?'))
+
+
+def _iso(cell: str) -> float:
+    if not is_iso(cell):
+        raise ValueError(cell)
+    return int(np.datetime64(cell.strip().replace(',', '.'), 'us').astype('int64')) / 1e6
