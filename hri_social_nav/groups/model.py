@@ -1,0 +1,74 @@
+"""How likely two people are to be together: by shared motion, or by a shared focus."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from hri_social_nav.arrays import Booleans, Floats
+from hri_social_nav.groups.history import Pairs
+
+STANDING, WALKING = 0.2, 0.6
+"""Between these speeds (m/s), facing gives way to motion as the evidence."""
+SHORTEST_STRIDE, USUAL_STRIDE, LONGEST_STRIDE = 0.45, 0.72, 1.0
+"""How far ahead (m) a standing person's focus may lie. It is long only where there is room."""
+LOYALTY = 0.35
+"""Log-odds in favour of staying together, so that groups do not flicker."""
+ACQUAINTANCE = 0.3
+"""A newcomer's velocity is unreliable for this long (s), and they join nobody."""
+SLOW_PACE = 0.3
+"""Added to the pace (m/s) that drift is measured against: people who stand also sway."""
+USUAL_CROWD = 8.0
+
+
+@dataclass(frozen=True)
+class GroupModel:
+    """The fitted parameters, from `python -m benchmarks.groups_fit`.
+
+    Attributes:
+        company_distance: The mean distance (m) at which two who move alike get even odds.
+        drift_cost: Metres taken off that when they drift apart as fast as they walk.
+        company_slope: Log-odds a metre.
+        company_chaining: How far a link to one member is a link to all (0 to 1), in a usual crowd.
+        crowd_caution: What is taken off that when the crowd grows by a factor of e.
+        focus_gap: The distance (m) between the foci of two who stand, at even odds.
+        focus_slope: Log-odds a metre.
+        focus_chaining: As `company_chaining`, for people who stand.
+    """
+
+    company_distance: float = 1.42
+    drift_cost: float = 1.2
+    company_slope: float = 4.4
+    company_chaining: float = 0.76
+    crowd_caution: float = 0.6
+    focus_gap: float = 0.66
+    focus_slope: float = 5.3
+    focus_chaining: float = 0.23
+
+    def judge(self, pairs: Pairs, were_together: Booleans) -> tuple[Floats, Floats]:
+        """Each pair's probability of being together, and its chaining."""
+        apart = pairs.distance + self.drift_cost * pairs.drift / (SLOW_PACE + pairs.pace)
+        company = self.company_slope * (self.company_distance - apart)
+        focus = self.focus_slope * (self.focus_gap - _focus_gap(pairs))
+        facing = ~np.isnan(pairs.headings).any(axis=1)
+        # A facing that was only assumed can rule a pair out, but not in.
+        focus = np.where(facing, focus, np.minimum(focus, company))
+        standing = np.clip((WALKING - pairs.speed) / (WALKING - STANDING), 0.0, 1.0)
+        odds = company + standing * (focus - company) + LOYALTY * were_together
+
+        caution = self.crowd_caution * np.log(pairs.crowd / USUAL_CROWD)
+        chaining = np.clip(self.company_chaining - caution, 0.0, 1.0)
+        chaining += standing * facing * (self.focus_chaining - chaining)
+        return expit(odds) * (pairs.age >= ACQUAINTANCE), chaining
+
+
+def _focus_gap(pairs: Pairs) -> Floats:
+    """How near two people's foci come. Whoever's facing is unknown looks at the other."""
+    towards = np.exp(1j * np.angle(pairs.offset))[:, None] * (1, -1)
+    first, second = np.where(np.isnan(pairs.headings), towards, pairs.headings).T
+    closing = first - second
+    best = (pairs.offset * closing.conj()).real / (np.abs(closing) ** 2 + 1e-9)
+    longest = np.clip(pairs.room / 2, USUAL_STRIDE, LONGEST_STRIDE)
+    return np.abs(pairs.offset - np.clip(best, SHORTEST_STRIDE, longest) * closing)
