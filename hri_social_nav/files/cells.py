@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -41,12 +42,12 @@ class NumberReader:
                         'Use one decimal mark and no thousands separator.',
                     )
         # float() would read 1_0 as 10.
-        if '_' not in text and text.count('\n') < len(cells):
-            plain = text.replace(',', '.').split('\n') if ',' in text else cells
-            try:
-                return np.array([cell or 'nan' for cell in plain] if '' in plain else plain, float)
-            except ValueError:
-                pass
+        if '_' not in text:
+            plain = [cell.replace(',', '.') for cell in cells] if ',' in text else cells
+            with suppress(ValueError):
+                return np.fromiter(map(float, plain), float, len(cells))
+            with suppress(ValueError):
+                return np.array([cell or 'nan' for cell in plain], float)
         return _each(cells, _number, 'is not a number. Correct the cell or remove the row.')
 
 

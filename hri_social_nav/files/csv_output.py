@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import io
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
@@ -41,6 +42,8 @@ def write_scenes(scenes: Sequence[Scene], stream: TextIO | None = None) -> None:
 
 
 def _writer(header: Sequence[str], stream: TextIO | None) -> Any:
+    if stream is None and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding='utf-8')
     writer = csv.writer(stream or sys.stdout, lineterminator='\n')
     writer.writerow(map(escape, header))
     return writer
