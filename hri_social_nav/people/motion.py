@@ -27,21 +27,12 @@ class Motion:
     position and leaves the velocity alone.
     """
 
-    __slots__ = (
-        '_agile',
-        '_agility',
-        '_gap',
-        '_jump',
-        '_pace',
-        '_samples',
-        '_steady',
-        'measured',
-        'noise',
-        'position',
-        't',
-        'variance',
-        'velocity',
-    )
+    position: complex
+    velocity: complex
+    variance: float
+    _steady: Estimate
+    _agile: Estimate
+    _pace: complex
 
     def __init__(self, t: float, position: complex) -> None:
         self.t = t
@@ -56,11 +47,6 @@ class Motion:
         square = abs(self.velocity) ** 2
         doubt = min(4.0 * self.variance, 0.16)
         return self.velocity * (square**2 / (square**2 + doubt**2))
-
-    @property
-    def jumped(self) -> bool:
-        """Whether the last step was one that no body could take."""
-        return self._jump != 0
 
     def spread(self, t: float) -> float:
         """How far from the prediction for `t` a sighting may lie: one standard deviation."""
@@ -98,7 +84,7 @@ class Motion:
 
     def _restart(self, position: complex, velocity: complex) -> None:
         self.position, self.velocity, self.variance = position, velocity, FIRST_VELOCITY_VARIANCE
-        self._steady: Estimate = (position, velocity, self.noise, 0.0, self.variance)
+        self._steady = (position, velocity, self.noise, 0.0, self.variance)
         self._agile = self._steady
         self._agility = 0.1
         self._jump = self._pace = 0j

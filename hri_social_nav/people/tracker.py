@@ -18,6 +18,8 @@ GRACE = 0.5
 # Id, position, yaw (NaN: unknown), velocity (NaN: unknown) and certainty, in the fixed frame.
 Sighting = tuple[str, complex, float, complex, float]
 UNKNOWN = complex(nan, nan)
+# x, y, yaw, vx, vy, certainty, seen.
+Row = tuple[float, float, float, float, float, float, float]
 
 
 class Track:
@@ -74,9 +76,13 @@ class Tracker:
                 tracks[sighting[0]] = Track(t, sighting)
             else:
                 track.update(t, sighting)
+        self.expire(t)
+
+    def expire(self, t: float) -> None:
+        """Forget those who have been out of sight for too long."""
         oldest = t - self.timeout
-        for name in [name for name, track in tracks.items() if track.seen < oldest]:
-            del tracks[name]
+        for name in [name for name, track in self.tracks.items() if track.seen < oldest]:
+            del self.tracks[name]
 
     def frame(self, t: float, robot: Robot | None = None, patience: float = 0.0) -> Frame:
         """Everyone present at `t`. Ageing starts `patience` seconds late, for slow sources."""
@@ -106,10 +112,6 @@ class Tracker:
                 track.seen,
             )
         return rows
-
-
-# x, y, yaw, vx, vy, certainty, seen.
-Row = tuple[float, float, float, float, float, float, float]
 
 
 def make_frame(t: float, rows: dict[str, Row], robot: Robot | None) -> Frame:
