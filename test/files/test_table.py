@@ -197,7 +197,9 @@ def test_four_columns_equal_numpy(data):
 def test_tidy_output_is_a_fixed_point(tmp_path_factory, ids):
     path = tmp_path_factory.getbasetemp() / 'ids.csv'
     with path.open('w', encoding='utf-8', newline='') as stream:
-        write_csv('t id x y'.split(), [(n, f'{name}.', 0, 0) for n, name in enumerate(ids)], stream)
+        write_csv(
+            ['t', 'id', 'x', 'y'], [(n, f'{name}.', 0, 0) for n, name in enumerate(ids)], stream
+        )
     once = tidy(read_scenes(path))
     path.write_bytes(once.encode())
     assert tidy(read_scenes(path)) == once

@@ -1,0 +1,1 @@
+"""Bags, played through the same feed as live topics."""
