@@ -1,0 +1,226 @@
+"""Alarms on unseen real passes and on collision courses, beside a closest-point-of-approach rule."""
+
+from __future__ import annotations
+
+import csv
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import product
+
+import numpy as np
+
+from benchmarks.common import data_folder, print_table
+from benchmarks.encounter_scenes import (
+    collision_courses,
+    made_to_collide,
+    mirrored,
+    offsets,
+    retracked,
+)
+from hri_social_nav.arrays import Floats
+from hri_social_nav.encounters import EncounterMonitor, FormulaSet
+from hri_social_nav.encounters.model import SIDES
+from hri_social_nav.encounters.training import learn_formulas
+from hri_social_nav.files import read_scenes
+from hri_social_nav.people.model import Scene
+from hri_social_nav.people.playback import frames
+
+SCENARIOS = {
+    'head-on': ('frontal_approach',),
+    'crossing': ('blind_corner', 'perpendicular_crossing'),
+    'crowd': ('circular_crossing',),
+}
+DEADLINES = {'head-on': 1.8, 'crossing': 1.5}
+CONDITIONS = {
+    'mirrored': {},
+    '30 Hz': {'rate': 30},
+    '5 Hz': {'rate': 5},
+    '2.5 Hz': {'rate': 2.5},
+    '3 cm noise': {'noise': 0.03},
+    '8 cm noise': {'noise': 0.08},
+    'dropouts': {'dropouts': True},
+}
+SCENES_OF_TEN = 10  # of collision courses, in each fold
+
+# Formulas learned without a fold, and that fold's scenes of each kind.
+Fold = tuple[FormulaSet, dict[str, list[Scene]]]
+Rule = tuple[float, float]  # alarm when nearer than the first and heading for less than the second
+
+
+@dataclass
+class Record:
+    """What happened to one person; distances are the true ones."""
+
+    monitored: bool = False
+    alarm_distance: float = -1.0
+    right_branch: bool = False
+    # A row for each frame in which they close in: true distance, measured distance, predicted miss.
+    approach: list[tuple[float, float, float]] = field(default_factory=list)
+
+
+def follow(formulas: FormulaSet, seen: Scene, truth: Scene) -> Iterable[Record]:
+    """Play `seen` to the monitor, and score it against the same scene without tracker faults."""
+    monitor, true = EncounterMonitor(formulas), offsets(truth)
+    records = {person: Record() for person in true}
+    meetings = {person: _meeting(*track) for person, track in true.items()}
+    distances = {person: (t, abs(offset)) for person, (t, offset) in true.items()}
+    for frame in frames(seen):
+        for encounter in monitor.update(frame):
+            record, (met, side) = records[encounter.person], meetings[encounter.person]
+            record.monitored |= encounter.verdict in ('satisfied', 'violated')
+            if encounter.alarm_t == frame.t and record.alarm_distance < 0:
+                apart = np.interp(frame.t, *distances[encounter.person])
+                record.alarm_distance = apart if frame.t <= met else 0.0
+            if met - 1.5 < frame.t <= met - 1 + 1e-6:
+                record.right_branch = encounter.branches[side] > 0.5
+        if frame.robot is None:
+            continue
+        for person, (x, y, _, vx, vy) in zip(frame.ids, frame.states.tolist(), strict=True):
+            offset = complex(x - frame.robot.x, y - frame.robot.y)
+            velocity = complex(vx - frame.robot.vx, vy - frame.robot.vy)
+            moment = offset.conjugate() * velocity
+            if moment.real < -0.1 * abs(offset) and abs(offset) < 4:
+                apart = np.interp(frame.t, *distances[person]) * (frame.t <= meetings[person][0])
+                miss = abs(moment.imag / velocity)
+                records[person].approach.append((apart, abs(offset), miss))
+    return records.values()
+
+
+def _meeting(t: Floats, offset: Floats) -> tuple[float, str]:
+    closest = abs(offset).argmin()
+    before, after = offset[max(closest - 3, 0)], offset[min(closest + 3, len(t) - 1)]
+    return t[closest], SIDES[int((before.conjugate() * after).imag > 0)]
+
+
+def alarms(records: list[Record], beyond: float = 0.0, rule: Rule | None = None) -> float:
+    """The percentage with an alarm at this distance or more, ours or the rule's."""
+    if rule is None:
+        return 100 * float(np.mean([each.alarm_distance >= beyond for each in records]))
+    return 100 * float(
+        np.mean(
+            [
+                any(
+                    true >= beyond and far < rule[0] and miss < rule[1]
+                    for true, far, miss in each.approach
+                )
+                for each in records
+            ]
+        )
+    )
+
+
+def best_rule(passes: list[Record], courses: list[Record], deadline: float, caught: float) -> Rule:
+    """The rule with the fewest false alarms that catches as many, tuned on the test data itself."""
+    rules = product(deadline + np.arange(0.1, 1.0, 0.1), np.arange(0.02, 0.5, 0.01))
+    able = [rule for rule in rules if alarms(courses, deadline, rule) >= caught]
+    return min(able, key=lambda rule: alarms(passes, 0.0, rule))
+
+
+def folds() -> Iterator[Fold]:
+    """A scene is one robot and behaviour in one scenario; a fold holds out one of each scenario."""
+    folder = data_folder() / 'navwareset'
+    with (folder / 'encounters.csv').open() as stream:
+        setups = {
+            row['encounter']: (row['robot'], row['behaviour']) for row in csv.DictReader(stream)
+        }
+    scenes = [
+        (kind, scene)
+        for kind, names in SCENARIOS.items()
+        for name in names
+        for scene in read_scenes(folder / f'{name}.csv')
+    ]
+    for setup in sorted(set(setups.values())):
+        unseen = defaultdict(list)
+        for kind, scene in scenes:
+            if setups[scene.name] == setup:
+                unseen[kind].append(scene)
+        yield learn_formulas([scene for _, scene in scenes if setups[scene.name] != setup]), unseen
+
+
+def real_passes(every: list[Fold], kind: str, condition: str = '') -> list[Record]:
+    random, records = np.random.default_rng(1), []
+    for formulas, unseen in every:
+        for scene in unseen[kind]:
+            truth = {'mirrored': mirrored, 'colliding': made_to_collide}.get(condition, _same)(
+                scene
+            )
+            tracker = CONDITIONS.get(condition)
+            records += follow(
+                formulas, retracked(truth, random, **tracker) if tracker else truth, truth
+            )
+    return records
+
+
+def _same(scene: Scene) -> Scene:
+    return scene
+
+
+def straight_courses(every: list[Fold], kind: str, condition: str = '') -> list[Record]:
+    """With 3 cm of noise on the person and on the robot, unless the condition says more."""
+    random, records = np.random.default_rng(2), []
+    tracker = {'noise': 0.03, 'robot_noise': 0.03} | CONDITIONS.get(condition, {})
+    for (formulas, unseen), _ in product(every, range(SCENES_OF_TEN)):
+        if kind == 'head-on':
+            sights, angles = random.uniform(5, 9, 10), random.uniform(-15, 15, 10)
+        else:
+            starts = [
+                abs(track[0]) for scene in unseen[kind] for _, track in offsets(scene).values()
+            ]
+            sights, angles = random.choice(starts, 10), random.uniform(70, 110, 10)
+        speed = 0.0 if condition == 'parked robot' else random.uniform(0.2, 1.0)
+        aside = 0.25 if condition == 'off centre' else 0.0
+        truth = collision_courses(random, sights, angles * random.choice([-1, 1]), speed, aside)
+        records += follow(formulas, retracked(truth, random, **tracker), truth)
+    return records
+
+
+def report(every: list[Fold], kind: str, conditions: Iterable[str]) -> None:
+    deadline = DEADLINES[kind]
+    passes, courses = real_passes(every, kind), straight_courses(every, kind)
+    rule = best_rule(passes, courses, deadline, alarms(courses, deadline))
+
+    def both(records: list[Record], beyond: float = 0.0) -> str:
+        return f'{alarms(records, beyond):.1f} / {alarms(records, beyond, rule):.1f}'
+
+    def row(name: str, good: list[Record], bad: list[Record]) -> list[object]:
+        monitored = 100 * np.mean([each.monitored for each in good])
+        right = 100 * np.mean([each.right_branch for each in good])
+        return [name, monitored, both(good), both(bad, deadline), right]
+
+    rows = [['target', '>= 95', '<= 6' if kind == 'head-on' else '<= 10', '>= 95', '']]
+    rows += [row('as recorded', passes, courses)]
+    rows += [
+        row(name, real_passes(every, kind, name), straight_courses(every, kind, name))
+        for name in conditions
+    ]
+    print_table(
+        f'{kind}: {len(passes)} unseen passes and {len(courses)} collision courses, in per cent, '
+        f'ours / a rule that alarms within {rule[0]:.1f} m on a miss under {rule[1]:.2f} m',
+        ['tracks', 'monitored', 'false alarms', f'caught by {deadline} m', 'side right 1 s before'],
+        rows,
+    )
+    harder = {
+        'parked robot': straight_courses(every, kind, 'parked robot'),
+        'up to 25 cm off centre': straight_courses(every, kind, 'off centre'),
+        'real walks shifted to collide': real_passes(every, kind, 'colliding'),
+    }
+    print_table(
+        f'{kind}: other collisions caught, in per cent, ours / the rule',
+        ['collisions', f'by {deadline} m', 'by 0.9 m', 'by 0.4 m'],
+        [[name, *(both(bad, far) for far in (deadline, 0.9, 0.4))] for name, bad in harder.items()],
+    )
+    if kind == 'crossing':
+        crowd = real_passes(every, 'crowd')
+        print(f'\nFalse alarms among {len(crowd)} people crossing five at a time: {both(crowd)}')
+
+
+def main() -> None:
+    every = list(folds())
+    for kind in DEADLINES:
+        report(every, kind, [] if '--quick' in sys.argv else CONDITIONS)
+
+
+if __name__ == '__main__':
+    main()

@@ -1,0 +1,172 @@
+"""Where everyone is heading, seen from the robot. Points and vectors are complex numbers.
+
+Each person gets two straight-line fits with fading memory. The quick one shows a side-step within
+a few tenths of a second; the steady one resolves a course that misses by centimetres. They use
+positions only, so a formula means the same whatever a tracker does to its velocities.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hri_social_nav.arrays import Booleans, Floats, Integers
+from hri_social_nav.people.model import Frame
+
+FULL_CLEARANCE = 1.0
+"""Wider misses (m) are all the same to a formula."""
+
+_MEMORIES = np.array([[0.3], [1.5]])  # s: quick, steady
+_DOUBT = 2.0  # a miss counts only beyond this many error scales
+_STEADY_CREDIT = 0.15  # m: an old course must not excuse a new turn towards the robot
+_USUAL_NOISE, _LEAST_NOISE = 0.03, 0.02  # m
+_NOISE_MEMORY = 20  # sightings
+_USABLE_ERROR = 0.1  # m of miss, from usual noise, below which a young track is judged
+_WALKING, _CLOSING, _DRIVING = 0.2, 0.1, 0.05  # m/s
+_JUMP, _JUMP_RATE = 0.5, 3.0  # m, m/s off the prediction: another person has taken the id
+_TINY = 1e-12
+
+
+class View(NamedTuple):
+    """One instant, with an entry for each person of the frame.
+
+    Attributes:
+        offset: From the robot to the person.
+        distance: Its length.
+        velocity: Relative to the robot.
+        closing: How fast the distance shrinks.
+        miss: Closest distance on the latest course; positive for passing right.
+        clearance: As much of the miss as noise cannot explain, up to FULL_CLEARANCE.
+        walking: Clearly not standing.
+        approaching: Walking towards the robot, and tracked long enough to say where to.
+        fresh: Detected since the last frame.
+        jumped: Moved as no body can.
+    """
+
+    offset: Floats
+    distance: Floats
+    velocity: Floats
+    closing: Floats
+    miss: Floats
+    clearance: Floats
+    walking: Booleans
+    approaching: Booleans
+    fresh: Booleans
+    jumped: Booleans
+
+
+class Courses:
+    """The fits of everyone in the latest frame, a column each."""
+
+    def __init__(self) -> None:
+        self._allocate(np.zeros((11, 0)), np.zeros((14, 0), complex))
+
+    def _allocate(self, reals: Floats, vectors: Floats) -> None:
+        self._reals, self._vectors = reals, vectors
+        # By memory: total weight, mean age, and spread of the sightings' times.
+        self._weight, self._age, self._spread = reals[:6].reshape(3, 2, -1)
+        self._seen, self._since, self._gap, self._noise, self._count = reals[6:]
+        # By track (relative, then the person's own) and memory.
+        self._mean, self._trend, self._velocity = vectors[:12].reshape(3, 2, 2, -1)
+        self._last, self._pace = vectors[12:]
+
+    def rearrange(self, sources: Integers) -> None:
+        """Give each column the state of the column in `sources`; -1 starts afresh."""
+        self._allocate(
+            *(
+                np.pad(each, ((0, 0), (0, 1))).take(sources, 1)
+                for each in (self._reals, self._vectors)
+            )
+        )
+
+    def update(self, frame: Frame, robot: complex, elapsed: float) -> View:
+        """Take in a frame that comes `elapsed` seconds after the one before."""
+        position = frame.states[:, 0] + 1j * frame.states[:, 1]
+        points = np.array([position - robot, position])[:, None]
+        fresh = (frame.seen != self._seen) | (self._count == 0)
+        self._seen[:] = frame.seen
+        self._age += elapsed
+        self._since += elapsed
+        jumped = self._restart_jumped(points, fresh)
+        self._learn_noise(points[0, 0], fresh)
+        self._fit(points, fresh, elapsed)
+        return self._view(fresh, jumped)
+
+    def approach_angle(self, column: int) -> float | None:
+        """Degrees between the two courses, 0 for head-on; None while the robot stands."""
+        relative, own = self._velocity[:, 1, column]
+        error = np.sqrt(self._variance[column] / (self._spread[1, column] + _TINY))
+        if abs(own - relative) < _DRIVING + _DOUBT * error:
+            return None
+        return float(abs(np.angle(own / (relative - own), deg=True)))
+
+    @property
+    def _variance(self) -> Floats:
+        return np.maximum(self._noise + _USUAL_NOISE**2, _LEAST_NOISE**2)
+
+    def _restart_jumped(self, points: Floats, fresh: Booleans) -> Booleans:
+        predicted = self._mean[:, 0] + self._velocity[:, 0] * self._age[0]
+        surprise = np.maximum(*abs(points[:, 0] - predicted))
+        jumped = (surprise > _JUMP + _JUMP_RATE * self._since) & fresh & (self._count > 2)
+        if jumped.any():
+            self._reals[:6, jumped] = self._reals[7:, jumped] = self._vectors[:, jumped] = 0
+        return jumped
+
+    def _learn_noise(self, offset: Floats, fresh: Booleans) -> None:
+        """Average the squared second differences, clipped so that a swerve counts little."""
+        rate = 1 / np.maximum(self._since, 1e-3)
+        pace = (offset - self._last) * rate
+        gain = 4 * (rate * (rate + self._gap) + self._gap**2)
+        sample = np.minimum(abs(pace - self._pace) ** 2 / gain, 6 * self._variance)
+        share = (fresh & (self._count > 1)) / np.minimum(self._count + 2, _NOISE_MEMORY)
+        self._noise += share * (sample - _USUAL_NOISE**2 - self._noise)
+        np.copyto(self._last, offset, where=fresh)
+        np.copyto(self._pace, pace, where=fresh)
+        np.copyto(self._gap, rate, where=fresh)
+        self._since[fresh] = 0
+        self._count += fresh
+
+    def _fit(self, points: Floats, fresh: Booleans, elapsed: float) -> None:
+        """Weighted least squares of position on time, in Welford's running form."""
+        fade = np.exp(-elapsed / _MEMORIES)
+        earlier = self._weight * fade
+        np.add(earlier, fresh, self._weight)
+        share = fresh / np.maximum(self._weight, _TINY)
+        lever, surprise = earlier * share * self._age, points - self._mean
+        self._spread *= fade
+        self._spread += lever * self._age
+        self._trend *= fade
+        self._trend += lever * surprise
+        self._mean += share * surprise
+        self._age -= share * self._age
+        np.multiply(self._trend, 1 / (self._spread + _TINY), self._velocity)
+
+    def _view(self, fresh: Booleans, jumped: Booleans) -> View:
+        velocity, own = self._velocity[0], self._velocity[1, 0]
+        offset = self._mean[0] + velocity * self._age
+        distance, speed = abs(offset[0]), abs(velocity) + _TINY
+        backwards = offset.conjugate()
+        moment = backwards * velocity
+        miss = moment.imag / speed
+        closing = moment[0].real / -(distance + _TINY)
+
+        looseness = (self._spread + _TINY) ** -0.5
+        leverage = looseness * distance / speed
+        doubt = _DOUBT * np.sqrt(self._variance)
+        quick, steady = abs(miss) - doubt * leverage
+        steady = np.minimum(steady, _STEADY_CREDIT)
+        size = np.minimum(np.maximum(np.maximum(quick, steady), 0), FULL_CLEARANCE)
+        clearance = np.copysign(size, np.where(quick >= steady, miss[0], miss[1]))
+
+        walking = abs(own) > _WALKING + doubt * looseness[0]
+        approaching = (
+            walking
+            & ((backwards[0] * own).real < 0)
+            & (closing > _CLOSING)
+            & (leverage[1] < _USABLE_ERROR / _USUAL_NOISE)
+        )
+        return View(
+            offset[0], distance, velocity[0].copy(), closing, miss[0], clearance, walking,
+            approaching, fresh, jumped,
+        )  # fmt: skip
