@@ -19,8 +19,8 @@ REACH = 3.5
 NEIGHBOURS = 12
 """Each person is compared with at most this many others, so that a crush costs linear time."""
 CROWD_RADIUS = 6.0
-LONG_MEMORY = 8.0
-SHORT_MEMORY = 1.0
+LONG_MEMORY = 5.0
+SHORT_MEMORY = 0.7
 # The first sighting of a pair counts for at most this long (s), however rare the frames are.
 FIRST_SIGHTING = 0.4
 

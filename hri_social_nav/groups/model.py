@@ -12,7 +12,7 @@ from hri_social_nav.groups.history import Pairs
 
 STANDING, WALKING = 0.2, 0.6
 """Between these speeds (m/s), facing gives way to motion as the evidence."""
-SHORTEST_STRIDE, USUAL_STRIDE, LONGEST_STRIDE = 0.45, 0.72, 1.0
+SHORTEST_STRIDE, USUAL_STRIDE, LONGEST_STRIDE = 0.35, 0.72, 1.0
 """How far ahead (m) a standing person's focus may lie. It is long only where there is room."""
 LOYALTY = 0.35
 """Log-odds in favour of staying together, so that groups do not flicker."""
@@ -38,14 +38,14 @@ class GroupModel:
         focus_chaining: As `company_chaining`, for people who stand.
     """
 
-    company_distance: float = 1.42
-    drift_cost: float = 1.2
-    company_slope: float = 4.4
+    company_distance: float = 1.4
+    drift_cost: float = 1.16
+    company_slope: float = 4.66
     company_chaining: float = 0.76
-    crowd_caution: float = 0.6
-    focus_gap: float = 0.66
-    focus_slope: float = 5.3
-    focus_chaining: float = 0.23
+    crowd_caution: float = 0.68
+    focus_gap: float = 0.65
+    focus_slope: float = 6.12
+    focus_chaining: float = 0.31
 
     def judge(self, pairs: Pairs, were_together: Booleans) -> tuple[Floats, Floats]:
         """Each pair's probability of being together, and its chaining."""

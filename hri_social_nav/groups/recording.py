@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import compress
 
 from hri_social_nav.groups.model import GroupModel
 from hri_social_nav.groups.tracker import GroupTracker
@@ -13,9 +14,12 @@ from hri_social_nav.people.playback import frames
 def recorded_groups(
     scene: Scene, model: GroupModel | None = None
 ) -> Iterator[tuple[float, dict[int, list[str]]]]:
-    """Each stamp, with those members of each group who have a row at that stamp."""
+    """Each stamp, with its groups of two or more people who have a row at that stamp."""
     tracker = GroupTracker(model)
     for frame in frames(scene):
-        seen = dict(zip(frame.ids, (frame.seen == frame.t).tolist(), strict=True))
-        groups = tracker.update(frame).groups
-        yield frame.t, {n: [name for name in names if seen[name]] for n, names in groups.items()}
+        seen = set(compress(frame.ids, frame.seen == frame.t))
+        present = {
+            number: [name for name in names if name in seen]
+            for number, names in tracker.update(frame).groups.items()
+        }
+        yield frame.t, {number: names for number, names in present.items() if len(names) > 1}
