@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from hri_social_nav.arrays import Floats, Integers
@@ -58,3 +58,8 @@ class Scene:
     t: Floats
     who: Integers
     states: Floats
+
+    def between(self, start: float, end: float) -> Scene:
+        """The rows from `start` to `end`, both included."""
+        rows = slice(self.t.searchsorted(start), self.t.searchsorted(end, side='right'))
+        return replace(self, t=self.t[rows], who=self.who[rows], states=self.states[rows])

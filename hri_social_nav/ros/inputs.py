@@ -1,0 +1,136 @@
+"""The subscriptions that fill a PeopleFeed: trackers, TF and the clock."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.serialization import deserialize_message
+from tf2_msgs.msg import TFMessage
+
+from hri_social_nav.messages.feed import FeedSettings, PeopleFeed
+from hri_social_nav.people.model import Frame
+from hri_social_nav.pipeline.diagnosis import diagnose
+from hri_social_nav.pipeline.message_parts import ERROR, Status
+from hri_social_nav.pipeline.settings import TopicSettings
+from hri_social_nav.ros.discovery import TrackerTopic
+from hri_social_nav.ros.interfaces import LATCHED, message_class
+from hri_social_nav.ros.parameters import declare_settings
+from hri_social_nav.ros.polling import Polled, waiting_messages
+
+_JUMP_BACK, _JUMP_AHEAD = 0.1, 5.0  # Seconds by which a clock moves only when it is set.
+_BEST_EFFORT = QoSProfile(depth=500, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+
+class Inputs:
+    """Turns a node's topics into frames.
+
+    Attributes:
+        now: The node's clock at the last poll.
+    """
+
+    def __init__(
+        self,
+        node: Node,
+        deliver: Callable[[list[Frame], float], None],
+        on_jump: Callable[[], None],
+    ) -> None:
+        self.feed = PeopleFeed(declare_settings(node, FeedSettings))
+        self.now = 0.0
+        self._node, self._deliver, self._on_jump = node, deliver, on_jump
+        topics = declare_settings(node, TopicSettings).people_topics
+        self._trackers = [TrackerTopic(node, name, self._receive) for name in dict.fromkeys(topics)]
+        self._details: dict[str, Any] = {}
+        self._clock_group, self._tf_group = Polled(), Polled()
+        self._tf = node.create_subscription(
+            TFMessage, 'tf', self._late_tf, _BEST_EFFORT, callback_group=self._tf_group, raw=True
+        )
+        # Some bags replay static transforms as volatile, which a latched reader never sees.
+        for durability in (DurabilityPolicy.TRANSIENT_LOCAL, DurabilityPolicy.VOLATILE):
+            qos = QoSProfile(depth=100, durability=durability)
+            take = partial(self._add_transforms, static=True)
+            node.create_subscription(TFMessage, 'tf_static', take, qos, raw=True)
+
+    def poll(self) -> None:
+        """Catch up with the clock and TF, and deliver the frames that this makes ready."""
+        started = time.perf_counter()
+        self._catch_up()
+        self._flush(started)
+
+    def discover(self, *, all_topics: bool) -> None:
+        """Subscribe to trackers that have appeared, or changed."""
+        for tracker in self._trackers:
+            if all_topics or not tracker.subscribed:
+                tracker.refresh()
+        wanted = self.feed.detail_topics()
+        for topic in self._details.keys() - wanted.keys():
+            self._node.destroy_subscription(self._details.pop(topic))
+        for topic in wanted.keys() - self._details.keys():
+            type_name = wanted[topic]
+            self._details[topic] = self._node.create_subscription(
+                message_class(type_name),
+                topic,
+                partial(self._receive_detail, topic, type_name),
+                LATCHED if type_name.endswith('String') else _BEST_EFFORT,
+                raw=True,
+            )
+
+    def statuses(self) -> list[Status]:
+        """A diagnostic for each stage up to the frames."""
+        if not self.now:
+            words = 'use_sim_time is set, but nothing publishes /clock. Unset it, or play --clock.'
+            return [Status('clock', ERROR, words)]
+        rows = {row.name: row for row in diagnose(self.feed, self.now)}
+        for tracker in self._trackers:
+            name = f'messages on {tracker.name}'
+            if name not in rows:
+                words = tracker.problem or 'A publisher exists, but has sent nothing. Check it.'
+                rows[name] = Status(name, ERROR, words, {'received': 0})
+        return list(rows.values())
+
+    def _catch_up(self) -> None:
+        for subscription in self._node.subscriptions:
+            if subscription.topic == '/clock':
+                # rclpy would wake for each message of a 1 kHz clock: a quarter of a core.
+                subscription.callback_group = self._clock_group
+                for message in waiting_messages(subscription):
+                    subscription.callback(message)
+        before, self.now = self.now, self._node.get_clock().now().nanoseconds / 1e9
+        if before and not -_JUMP_BACK < self.now - before < _JUMP_AHEAD:
+            self._node.get_logger().info(
+                f'The clock jumped by {self.now - before:.1f} s: starting afresh.',
+                throttle_duration_sec=10.0,
+            )
+            self.feed.reset()
+            self._on_jump()
+        for raw in waiting_messages(self._tf):
+            self._add_transforms(raw, static=False)
+
+    def _add_transforms(self, raw: bytes, *, static: bool) -> None:
+        self.feed.add_transforms(deserialize_message(raw, TFMessage), static)
+
+    def _late_tf(self, raw: bytes) -> None:
+        self._add_transforms(raw, static=False)
+        self.poll()
+
+    def _receive_detail(self, topic: str, type_name: str, raw: bytes) -> None:
+        self._receive(topic, type_name, [raw])
+
+    def _receive(self, topic: str, type_name: str, serialized: list[bytes]) -> None:
+        started = time.perf_counter()
+        self._catch_up()
+        if self.now:
+            for raw in serialized:
+                message = deserialize_message(raw, message_class(type_name))
+                self.feed.add_message(topic, type_name, message, self.now)
+        self._flush(started)
+
+    def _flush(self, started: float) -> None:
+        frames = self.feed.frames(self.now)
+        self._tf_group.urgent = self.feed.waiting
+        if frames:
+            self._deliver(frames, started)
