@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from hri_social_nav.errors import InputError
+from hri_social_nav.errors import InputError, naming
 from hri_social_nav.files.options import BagOptions
 from hri_social_nav.files.table import read_table
 from hri_social_nav.people.model import Frame, Scene
@@ -30,6 +30,7 @@ class Recording(NamedTuple):
     """An input as a stream.
 
     Attributes:
+        path: Where it came from.
         frames: Each with its scene's name. A bag starts a new scene where its clock jumps back.
         duration: About how many seconds they cover.
         done: Tells the share of them that has been taken.
@@ -37,6 +38,7 @@ class Recording(NamedTuple):
         robot_frame: The name of the robot's.
     """
 
+    path: Path
     frames: Iterator[tuple[str, Frame]]
     duration: float
     done: Callable[[], float]
@@ -64,18 +66,19 @@ def open_recording(
 ) -> Iterator[Recording]:
     """The frames that live nodes would have seen. A bag is never in memory whole."""
     if not _is_bag(path, fps, bag):
-        yield _table_recording(read_table(path, fps))
+        yield _table_recording(path, read_table(path, fps))
         return
     from hri_social_nav.files.bags.plan import make_plan
     from hri_social_nav.files.bags.player import Player
     from hri_social_nav.files.bags.reader import open_bag
 
     with ExitStack() as stack:
-        with _naming(path):
+        with naming(path):
             opened = stack.enter_context(open_bag(path, bag.msg_paths))
             player = Player(opened, make_plan(opened, bag))
         settings = player.plan.settings
         yield Recording(
+            path,
             _bag_frames(path, player),
             opened.duration,
             lambda: player.done,
@@ -90,13 +93,13 @@ def survey_bag(path: Path, bag: BagOptions = _NO_OPTIONS) -> Survey:
         raise InputError(f'{path}: is not a bag. Give a rosbag2 folder, .mcap, .db3 or .bag.')
     from hri_social_nav.files.bags.survey import survey
 
-    with _naming(path):
+    with naming(path):
         return survey(path, bag)
 
 
 def _is_bag(path: Path, fps: float | None, bag: BagOptions) -> bool:
     """Also refuses the options of the other kind of input."""
-    with _naming(path):
+    with naming(path):
         if not path.exists():
             raise InputError('does not exist. Check the path.')
         if not path.is_dir() and path.suffix not in ('.mcap', '.db3', '.bag'):
@@ -118,19 +121,11 @@ def require_rosbags() -> None:
         )
 
 
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f'{path}: {error}') from error.__cause__
-
-
 def _bag_frames(path: Path, player: Player) -> Iterator[tuple[str, Frame]]:
     from hri_social_nav.files.bags import findings
 
     number, last = 1, -math.inf
-    with _naming(path):
+    with naming(path):
         for frame in player.frames():
             number += frame.t <= last
             last = frame.t
@@ -142,7 +137,7 @@ def _bag_frames(path: Path, player: Player) -> Iterator[tuple[str, Frame]]:
         logger.warning('%s: %s.', path, loss)
 
 
-def _table_recording(scenes: list[Scene]) -> Recording:
+def _table_recording(path: Path, scenes: list[Scene]) -> Recording:
     from hri_social_nav.people.playback import frames
 
     duration = float(sum(scene.t[-1] - scene.t[0] for scene in scenes))
@@ -156,4 +151,4 @@ def _table_recording(scenes: list[Scene]) -> Recording:
                 played = frame.t + offset
                 yield scene.name, frame
 
-    return Recording(named_frames(), duration, lambda: played / max(duration, 1e-9))
+    return Recording(path, named_frames(), duration, lambda: played / max(duration, 1e-9))

@@ -14,7 +14,7 @@ from typing import TextIO
 import numpy as np
 
 from hri_social_nav.arrays import Booleans, Floats
-from hri_social_nav.errors import InputError
+from hri_social_nav.errors import InputError, naming
 from hri_social_nav.files.cells import CellError, NumberReader, is_iso, iso_seconds
 from hri_social_nav.files.header import SEARCHED_LINES, WHITESPACE, Header, find_header
 from hri_social_nav.files.labels import Labels, tidy, tidy_id, without_decimals
@@ -34,26 +34,30 @@ logger = logging.getLogger(__name__)
 
 def read_table(path: Path, fps: float | None = None) -> list[Scene]:
     """The scenes of one table. `fps` turns frame numbers into seconds."""
-    try:
+    with naming(path):
         if fps is not None and not 1e-6 < fps < math.inf:
             raise InputError(f'--fps must be a positive number, not {fps}.')
         if path.stat().st_size > MAX_TABLE_BYTES:
             raise InputError(f'is past the limit of {MAX_TABLE_BYTES:,} bytes. Split it.')
-        with path.open(encoding='utf-8-sig', newline='') as stream:
-            lines = chain.from_iterable(_line_batches(stream))
-            top = list(islice(lines, SEARCHED_LINES))
-            header = find_header(top, fps)
-            table = _Table(header)
-            rows = header.rows(chain(top[header.lines :], lines))
-            while batch := list(islice(rows, _BATCH)):
-                table.add(batch)
+        try:
+            with path.open(encoding='utf-8-sig', newline='') as stream:
+                table = _gather(stream, fps)
+        except UnicodeDecodeError:
+            raise InputError("is not UTF-8 text. Save it as 'CSV UTF-8', or give a bag.") from None
+        except csv.Error as error:
+            raise InputError(f'{error}. Look for a stray quote or binary data.') from None
         return into_scenes(table.sightings(path))
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
-    except csv.Error as error:
-        raise InputError(f'{path}: {error}. Look for a stray quote or binary data.') from None
-    except InputError as error:
-        raise InputError(f'{path}: {error}') from None
+
+
+def _gather(stream: TextIO, fps: float | None) -> _Table:
+    lines = chain.from_iterable(_line_batches(stream))
+    top = list(islice(lines, SEARCHED_LINES))
+    header = find_header(top, fps)
+    table = _Table(header)
+    rows = header.rows(chain(top[header.lines :], lines))
+    while batch := list(islice(rows, _BATCH)):
+        table.add(batch)
+    return table
 
 
 def _line_batches(stream: TextIO) -> Iterator[list[str]]:

@@ -41,7 +41,11 @@ class Intrusion:
 
 
 class Proxemics:
-    """The figures of one scene, gathered frame by frame."""
+    """The figures of one scene, gathered frame by frame.
+
+    Attributes:
+        sighted: The distance to each person who was seen anew in the latest frame.
+    """
 
     def __init__(
         self, robot_radius: float = ROBOT_RADIUS, person_radius: float = PERSON_RADIUS
@@ -51,6 +55,7 @@ class Proxemics:
         self.closest = math.inf
         self.intrusions: list[Intrusion] = []
         self.sums: dict[str, float] = defaultdict(float)
+        self.sighted: dict[str, float] = {}
         self._staying: dict[str, Intrusion] = {}
         self._seen: dict[str, float] = {}
         self._last: tuple[float, Robot] | None = None
@@ -60,7 +65,7 @@ class Proxemics:
         """Count a frame, whose `groups` list ids. Returns the nearest person's distance, or inf."""
         robot = frame.robot
         if robot is None:
-            self._last = None
+            self._last, self.sighted = None, {}
             return math.inf
         states = dict(zip(frame.ids, frame.states.tolist(), strict=True))
         distances = {name: math.dist(state[:2], robot[:2]) for name, state in states.items()}
@@ -86,9 +91,10 @@ class Proxemics:
         """Only sightings set records: a prediction may walk where the person did not."""
         seen = dict(zip(frame.ids, frame.seen.tolist(), strict=True))
         staying = {name: stay for name, stay in self._staying.items() if name in seen}
-        for name, distance in distances.items():
-            if seen[name] == self._seen.get(name):
-                continue
+        self.sighted = {
+            name: distances[name] for name in seen if seen[name] != self._seen.get(name)
+        }
+        for name, distance in self.sighted.items():
             self.closest = min(self.closest, distance)
             gap = distance - self.bodies
             if gap >= BANDS['personal']:
