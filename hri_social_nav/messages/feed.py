@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sized
+from itertools import islice
 from math import hypot, inf
 from typing import Any
 
@@ -125,7 +126,7 @@ class PeopleFeed:
                 self._last_frame = t
                 views = {topic: each.present(t) for topic, each in sources.items()}
                 rows = self._fusion.merge(t, views) if len(views) > 1 else views.popitem()[1]
-                yield make_frame(t, rows, robot)
+                yield make_frame(t, dict(islice(rows.items(), MAX_PEOPLE)), robot)
 
     def _tick(self, now: float) -> None:
         if now < self._now - CLOCK_JUMP:

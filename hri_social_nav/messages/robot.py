@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from cmath import rect
 from contextlib import suppress
 from math import inf
 
 from hri_social_nav.messages.settings import FeedSettings
 from hri_social_nav.people.model import Robot
-from hri_social_nav.people.motion import Motion
+from hri_social_nav.people.motion import LONG_GAP, Motion
 from hri_social_nav.people.transforms import MissingTransform, TransformBuffer
 
-# Poses are read at least this often (s), however slow the tracker, and at most this far back.
+# Poses are read at least this often (s), however slow the tracker, starting this many steps back.
 STEP, STEPS = 0.1, 6
 
 
@@ -49,11 +50,15 @@ class RobotLocator:
 
     def _velocity(self, frame: str, t: float) -> complex:
         motion = self._motion
-        if motion is not None and (frame != self._frame or abs(t - motion.t) > STEP * STEPS):
+        if motion is not None and (frame != self._frame or abs(t - motion.t) > LONG_GAP):
             motion = None
         steps = STEPS if motion is None else max(1, round((t - motion.t) / STEP))
+        stamps = self._tf.stamps(self._tf.carrier(self._settings.robot_frame))
         for back in reversed(range(steps)):
             then = t - back * STEP
+            # At TF's own stamps: interpolation would spread a jump out until it looks like driving.
+            if earlier := bisect_right(stamps, then + 1e-6):
+                then = stamps[earlier - 1]
             # The first steps may lie before TF begins.
             with suppress(MissingTransform):
                 x, y, _ = self._tf.lookup(frame, self._settings.robot_frame, then).translation

@@ -98,7 +98,7 @@ class Source:
         ):
             try:
                 placements[frame] = find_placement(self._tf, self._settings, frame, t, tolerance)
-            except MissingTransform as error:  # noqa: PERF203
+            except MissingTransform as error:
                 missing = str(error)
         return placements, missing
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Container, Iterator
 from itertools import count
+from math import inf
 from statistics import median
 
 import numpy as np
@@ -18,6 +19,8 @@ SLACK, SLACK_FOR_NEW_ID = 0.4, 0.2
 WIDEST_GATE = 2.0
 # A track seen only once is dropped if it is still missing after this long (s).
 CONFIRM_WITHIN = 0.25
+# A source that gave one person's id to another is not believed for this long (s).
+DOUBT = 2.0
 
 
 def unused_name(wish: str, taken: Container[str], numbers: Iterator[int]) -> str:
@@ -39,6 +42,7 @@ class Associator:
         self.tracker = tracker
         self._names: dict[str, str] = {}
         self._numbers = count(1)
+        self._doubted_until = -inf
 
     def update(self, t: float, sightings: list[Sighting]) -> list[str]:
         """Track everyone seen at `t`, and return each sighting's lasting id."""
@@ -51,10 +55,13 @@ class Associator:
         claims = {
             i: name for i, label in enumerate(labels) if (name := self._names.get(label)) in tracks
         }
-        names = self._believed(t, sightings, claims)
-        if len(names) < len(sightings):
-            self._place_the_rest(t, sightings, labels, claims, names)
-        ordered = [names[i] for i in range(len(sightings))]
+        trusted = t > self._doubted_until
+        believed = self._believed(t, sightings, claims) if trusted else {}
+        ordered = self._place(t, sightings, labels, claims, believed)
+        if any(ordered[i] != name for i, name in claims.items()):
+            self._doubted_until = t + DOUBT
+            if believed:
+                ordered = self._place(t, sightings, labels, claims, {})
         self.tracker.update(
             t, [(name, *sighting[1:]) for name, sighting in zip(ordered, sightings, strict=True)]
         )
@@ -100,16 +107,19 @@ class Associator:
         }
         return {i: name for i, name in claims.items() if i not in doubted}
 
-    def _place_the_rest(
+    def _place(
         self,
         t: float,
         sightings: list[Sighting],
         labels: list[str],
         claims: dict[int, str],
-        names: dict[int, str],
-    ) -> None:
-        tracks = self.tracker.tracks
+        believed: dict[int, str],
+    ) -> list[str]:
+        """Name the rest: by the nearest free track, else by their own id, else anew."""
+        tracks, names = self.tracker.tracks, dict(believed)
         rest = [i for i in range(len(sightings)) if i not in names]
+        if not rest:
+            return list(names.values())
         used = set(names.values())
         free = [(name, track) for name, track in tracks.items() if name not in used]
         slack = SLACK_FOR_NEW_ID if all(labels[i] for i in rest) else SLACK
@@ -129,6 +139,7 @@ class Associator:
             else:
                 names[i] = unused_name(labels[i], taken, self._numbers)
                 taken.add(names[i])
+        return [names[i] for i in range(len(sightings))]
 
     def _drop_unlikely(self, t: float, seen: int) -> None:
         """Keep flicker and ever-new ids from filling the scene with predictions."""

@@ -12,9 +12,12 @@ STEADY, AGILE = 0.005, 0.6
 STEADY_ENDS, AGILE_ENDS = 0.06, 1.5
 FIRST_VELOCITY_VARIANCE = 1.0
 FIRST_NOISE, LEAST_NOISE = 0.03**2, 0.004**2
-NOISE_MEMORY = 30
+# Sightings over which the noise is averaged, and how many it takes to know it roughly.
+NOISE_MEMORY, YOUNG = 30, 4
 # Sightings further apart than this (s) say nothing about the steps between them.
 LONG_GAP = 1.6
+LONG_GAP_VARIANCE = 0.1**2
+LONGEST_HOLD = 0.55
 
 # Position, velocity, and one axis's covariance: position, cross term, velocity.
 Estimate = tuple[complex, complex, float, float, float]
@@ -34,10 +37,11 @@ class Motion:
     _agile: Estimate
     _pace: complex
 
-    def __init__(self, t: float, position: complex) -> None:
-        self.t = t
+    def __init__(self, t: float, position: complex, noise: float = FIRST_NOISE) -> None:
+        self.t = self._changed = t
+        self._hold, self._repeated = 0.0, False
         self.measured = position
-        self.noise = FIRST_NOISE
+        self.noise = noise
         self._samples = 1
         self._restart(position, 0j)
 
@@ -45,7 +49,7 @@ class Motion:
     def confident_velocity(self) -> complex:
         """The velocity, faded to zero where noise alone could explain it."""
         square = abs(self.velocity) ** 2
-        doubt = min(4.0 * self.variance, 0.16)
+        doubt = min(4.0 * self.variance, 0.16 if self._samples > YOUNG else 1.0)
         return self.velocity * (square**2 / (square**2 + doubt**2))
 
     def spread(self, t: float) -> float:
@@ -56,12 +60,13 @@ class Motion:
     def update(self, t: float, position: complex) -> None:
         """Take in a sighting, later than the last one."""
         dt = t - self.t
-        if dt < 1e-4:
+        if dt < 1e-4 or self._is_repeat(t, position):
             return
         pace = (position - self.measured) / dt
         surprise = position - self.position - self.velocity * dt
         if dt > LONG_GAP:
             self._restart(position, pace if abs(pace) < MAX_SPEED / 4 else 0j)
+            self.variance = LONG_GAP_VARIANCE
         elif abs(surprise) > 4.0 * self.spread(t) + 1.5 * dt:
             self._leap(position, pace, surprise)
             self._learn_noise(pace, dt)
@@ -81,6 +86,16 @@ class Motion:
             (turn * p + shift, turn * v, pp, pv, vv)
             for p, v, pp, pv, vv in (self._steady, self._agile)
         )
+
+    def _is_repeat(self, t: float, position: complex) -> bool:
+        """Whether a source that publishes faster than it measures has sent an old position."""
+        held = t - self._changed
+        if position == self.measured:
+            self._repeated = True
+            return held < 1.2 * self._hold
+        self._hold = held if self._repeated and held < LONGEST_HOLD else 0.0
+        self._changed, self._repeated = t, False
+        return False
 
     def _restart(self, position: complex, velocity: complex) -> None:
         self.position, self.velocity, self.variance = position, velocity, FIRST_VELOCITY_VARIANCE
@@ -106,7 +121,7 @@ class Motion:
             sample = abs(pace - self._pace) ** 2 / (2.0 * gain)
             if self._samples < NOISE_MEMORY:
                 self._samples += 1
-            change = min(sample, 6.0 * self.noise) - self.noise
+            change = min(sample, self.noise * (6.0 if self._samples > YOUNG else 25.0)) - self.noise
             self.noise = max(self.noise + change / self._samples, LEAST_NOISE)
         self._pace, self._gap = pace, dt
 

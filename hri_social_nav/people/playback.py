@@ -8,7 +8,7 @@ from math import inf
 from operator import itemgetter
 
 from hri_social_nav.people.model import ROBOT_ID, Frame, Scene
-from hri_social_nav.people.tracker import GRACE, Sighting, Tracker
+from hri_social_nav.people.tracker import GRACE, Sighting, Tracker, make_frame
 
 ROWS_AT_ONCE = 4096
 # Recordings with people this far apart in time (s) are still one continuous scene.
@@ -25,28 +25,32 @@ def frames(scene: Scene) -> Iterator[Frame]:
     for t, rows in groupby(_sightings(scene), itemgetter(0)):
         sightings = {sighting[0]: sighting for _, sighting in rows}
         if ROBOT_ID in sightings:
-            robots.add(t, [sightings.pop(ROBOT_ID)])
+            robots.add(t, {ROBOT_ID: sightings.pop(ROBOT_ID)})
         if sightings:
-            people.add(t, list(sightings.values()))
+            people.add(t, sightings)
         track = robots.tracks.get(ROBOT_ID)
-        known = track is not None and t - track.seen <= robots.timeout + robots.patience(t)
-        yield people.frame(t, track.as_robot(t) if track and known else None, people.patience(t))
+        robot = track.as_robot(t) if track and robots.age(track, t) <= robots.timeout else None
+        yield make_frame(t, people.present(t), robot)
 
 
 class _Recording(Tracker):
-    """A tracker that knows how often its rows come, so that nobody fades between them."""
+    """A tracker that learns how often rows come, so that nobody fades between two of theirs."""
 
-    _last = -inf
-    _period = inf
+    def __init__(self) -> None:
+        super().__init__()
+        self._seen: dict[str, float] = {}
+        self._last = -inf
 
-    def add(self, t: float, sightings: list[Sighting]) -> None:
-        self._last, self._period = t, t - self._last
-        self.update(t, sightings)
-
-    def patience(self, t: float) -> float:
-        if t == self._last or not GRACE < self._period <= SLOWEST_PERIOD:
-            return 0.0
-        return self._period
+    def add(self, t: float, sightings: dict[str, Sighting]) -> None:
+        # Once someone has come round again, all whose turn was before theirs have been missed.
+        turn = max([self._seen.get(name, -inf) for name in sightings])
+        if turn > -inf:
+            self.awaited = turn, (t - turn if GRACE < t - turn <= SLOWEST_PERIOD else 0.0)
+        elif t - self._last > GRACE:
+            self.awaited = self._last, self.awaited[1]
+        self._seen.update(dict.fromkeys(sightings, t))
+        self._last = t
+        self.update(t, sightings.values())
 
 
 def _sightings(scene: Scene) -> Iterator[tuple[float, Sighting]]:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from math import nan
+from math import inf, nan
 
 import numpy as np
 
 from hri_social_nav.people.model import Frame, Robot
-from hri_social_nav.people.motion import MAX_SPEED, Motion
+from hri_social_nav.people.motion import FIRST_NOISE, MAX_SPEED, Motion
 
 TIMEOUT = 1.5
 """How long (s) someone who is out of sight is still predicted."""
@@ -27,9 +27,9 @@ class Track:
 
     __slots__ = ('_reports', 'born', 'certainty', 'motion', 'position', 'seen', 'velocity', 'yaw')
 
-    def __init__(self, t: float, sighting: Sighting) -> None:
+    def __init__(self, t: float, sighting: Sighting, noise: float) -> None:
         self.born = t
-        self.motion = Motion(t, sighting[1])
+        self.motion = Motion(t, sighting[1], noise)
         self._reports = False
         self.update(t, sighting)
 
@@ -61,11 +61,19 @@ class Track:
 
 
 class Tracker:
-    """Follows people by id, fills in velocity, and predicts the unseen until they expire."""
+    """Follows people by id, fills in velocity, and predicts the unseen until they expire.
+
+    Attributes:
+        tracks: By id.
+        awaited: For slow sources: a stamp and a period. Whoever was last seen after that
+            stamp has not been missed yet, and starts to age one period later.
+    """
 
     def __init__(self, timeout: float = TIMEOUT) -> None:
         self.timeout = timeout
         self.tracks: dict[str, Track] = {}
+        self.awaited = (inf, 0.0)
+        self._noise = FIRST_NOISE
 
     def update(self, t: float, sightings: Iterable[Sighting]) -> None:
         """Take in everyone seen at `t`, which must not precede the last call's."""
@@ -73,22 +81,28 @@ class Tracker:
         for sighting in sightings:
             track = tracks.get(sighting[0])
             if track is None:
-                tracks[sighting[0]] = Track(t, sighting)
+                tracks[sighting[0]] = Track(t, sighting, self._noise)
             else:
                 track.update(t, sighting)
+        if tracks:
+            # Newcomers start from what the oldest track has learned, if the sensor is a poor one.
+            noise = next(iter(tracks.values())).motion.noise
+            self._noise = noise if noise > 3.0 * FIRST_NOISE else FIRST_NOISE
         self.expire(t)
 
     def expire(self, t: float) -> None:
         """Forget those who have been out of sight for too long."""
         oldest = t - self.timeout
         for name in [name for name, track in self.tracks.items() if track.seen < oldest]:
-            del self.tracks[name]
+            if self.age(self.tracks[name], t) > self.timeout:
+                del self.tracks[name]
 
-    def frame(self, t: float, robot: Robot | None = None, patience: float = 0.0) -> Frame:
-        """Everyone present at `t`. Ageing starts `patience` seconds late, for slow sources."""
-        return make_frame(t, self.present(t, patience), robot)
+    def age(self, track: Track, t: float) -> float:
+        """For how long someone has been missing."""
+        after, period = self.awaited
+        return t - track.seen - (period if track.seen > after else 0.0)
 
-    def present(self, t: float, patience: float = 0.0) -> dict[str, Row]:
+    def present(self, t: float) -> dict[str, Row]:
         """Each present person's state at `t`, by id."""
         rows = {}
         grace = min(GRACE, self.timeout / 2)
@@ -97,7 +111,7 @@ class Tracker:
             if t > track.seen:
                 # What was seen only briefly may have been a false detection, and goes sooner.
                 limit = min(self.timeout, 1.5 * grace + 2.0 * (track.seen - track.born))
-                age = t - track.seen - patience
+                age = self.age(track, t)
                 if age >= limit:
                     continue
                 position = track.predict(t)

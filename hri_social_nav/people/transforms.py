@@ -10,6 +10,8 @@ from hri_social_nav.limits import MAX_COORDINATE, MAX_TF_FRAMES
 from hri_social_nav.people.rigid import IDENTITY, Quaternion, Transform, Vector, unit
 
 HISTORY = 10.0
+# A stamp this far (s) behind a frame's last one means that time went back, as when a bag loops.
+REWIND = 2.0
 MAX_SAMPLES = 4096
 MAX_DEPTH = 100
 
@@ -39,6 +41,8 @@ class _Link:
         if times and (self.static or abs(t - times[-1]) > HISTORY):
             del times[:], poses[:]
         at = bisect_left(times, t)
+        if times and t < times[-1] - REWIND:
+            del times[at:], poses[at:]
         place = slice(at, at + (at < len(times) and times[at] == t))
         times[place], poses[place] = [t], [pose]
         old = max(bisect_left(times, times[-1] - HISTORY), len(times) - MAX_SAMPLES)

@@ -103,3 +103,16 @@ def test_a_real_recording_gives_every_recorded_position(data):
     for name in ('eloek', 'ghfbv'):
         recorded = [(float(row['x']), float(row['y'])) for row in expected if row['id'] == name]
         assert_allclose([point for who, point in rows if who == name], recorded, atol=1e-3)
+
+
+def test_a_short_bag_may_loop_without_a_clock(feed):
+    send(feed, LIST, 0, now=900, topic=BODIES, ids=['a', 'late'])
+    frames = []
+    for step in range(120):
+        t = 10 + step % 60 / 10
+        for name in ['a', 'late'][: 1 + (t > 14)]:
+            send_tf(feed, t, 'camera', f'body_{name}', (len(name), 0, 0))
+        frames += feed.frames(900 + step / 10)
+        if step == 75:
+            assert (frames[-1].t, frames[-1].ids) == (907.5, ('a',))
+    assert frames[-1].ids == ('a', 'late')

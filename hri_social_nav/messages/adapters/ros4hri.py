@@ -7,7 +7,7 @@ from math import inf
 from typing import Any
 
 from hri_social_nav.messages.detection import Detection
-from hri_social_nav.people.transforms import TransformBuffer
+from hri_social_nav.people.transforms import REWIND, TransformBuffer
 
 PREFIXES = {'bodies': 'body_', 'persons': 'person_', 'faces': 'face_'}
 DETAILS = {'location_confidence': 'std_msgs/msg/Float32', 'body_id': 'std_msgs/msg/String'}
@@ -53,6 +53,11 @@ class Roster:
     ) -> tuple[float, list[Detection]] | None:
         """The next stamp for which TF has everyone, and those people; None if there is none yet."""
         frames = {name: frame for name in self._details if (frame := self._frame(tf, name))}
+        # A frame from before a rewind lies in the future, and would make all others look stale.
+        horizon = (tf.newest or now) + REWIND
+        frames = {
+            n: frame for n, frame in frames.items() if not horizon < tf.stamps(frame)[-1] < inf
+        }
         if not frames:
             return None
         self._first_sight = min(self._first_sight, now)
