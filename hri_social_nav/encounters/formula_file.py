@@ -14,11 +14,7 @@ from hri_social_nav.encounters.signals import Approach, Signal, Walk
 from hri_social_nav.errors import InputError
 from hri_social_nav.output import replacing
 from hri_social_nav.stl import codec
-from hri_social_nav.stl.codec import _at as at
-from hri_social_nav.stl.codec import _describe as describe
-from hri_social_nav.stl.codec import _fields as fields
-from hri_social_nav.stl.codec import _number as number
-from hri_social_nav.stl.codec import _text as text
+from hri_social_nav.stl.fields import at, describe, fields, number, text
 from hri_social_nav.stl.formula import Formula, dimension
 
 VERSION = 1

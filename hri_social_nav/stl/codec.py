@@ -16,12 +16,11 @@ is read once however often it is used, and so is a YAML alias.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from hri_social_nav import limits
 from hri_social_nav.errors import InputError
+from hri_social_nav.stl.fields import at, describe, fields, number, text
 from hri_social_nav.stl.formula import (
     TRUE,
     And,
@@ -86,11 +85,11 @@ def _encode_gate(gate: And | Or, children: list[Any]) -> Any:
 
 def decode(data: object) -> Formula:
     """The formula that plain data describes. An InputError says where a fault is and what to do."""
-    with _at('formula'):
-        top = _fields(data, ('require',), ('where',))
+    with at('formula'):
+        top = fields(data, ('require',), ('where',))
         definitions = top.get('where') or {}
         if not isinstance(definitions, dict):
-            raise InputError(f'"where" must map names to parts, not be {_describe(definitions)}.')
+            raise InputError(f'"where" must map names to parts, not be {describe(definitions)}.')
     formula = _Reader(definitions).read(top['require'], 'require', 0)
     dimension(formula)
     return formula
@@ -103,10 +102,10 @@ class _Reader:
         self._operands = 0
 
     def read(self, data: object, place: str, depth: int) -> Formula:
-        with _at(place):
+        with at(place):
             if isinstance(data, str):
                 if data not in self._definitions:
-                    raise InputError(f'{_describe(data)} is not defined. Add it under "where".')
+                    raise InputError(f'{describe(data)} is not defined. Add it under "where".')
                 data, place = self._definitions[data], f'where.{data[:40]}'
         if data is True:
             return TRUE
@@ -115,7 +114,7 @@ class _Reader:
             if isinstance(data, dict) and ('all' in data or 'any' in data):
                 self._read[id(data)] = self._read_gate(data, place, depth + 1)
             else:
-                with _at(place):
+                with at(place):
                     self._read[id(data)] = _read_clause(data)
         part = self._read[id(data)]
         if part is None:
@@ -125,68 +124,45 @@ class _Reader:
     def _read_gate(self, data: dict[Any, Any], place: str, depth: int) -> Formula:
         kind = 'all' if 'all' in data else 'any'
         check_depth(depth)
-        with _at(place):
-            items = _fields(data, (kind,))[kind]
+        with at(place):
+            items = fields(data, (kind,))[kind]
             if not isinstance(items, list):
-                raise InputError(f'"{kind}" must be a list of parts, not {_describe(items)}.')
+                raise InputError(f'"{kind}" must be a list of parts, not {describe(items)}.')
         self._operands += len(items)
         check_operands(self._operands)
         children, shares, names = [], [], []
-        for number, item in enumerate(items, 1):
-            inner = f'{place[-120:]}.{kind}[{number}]'
+        for position, item in enumerate(items, 1):
+            inner = f'{place[-120:]}.{kind}[{position}]'
             branch = {'require': item}
-            with _at(inner):
+            with at(inner):
                 if kind == 'any' and isinstance(item, dict) and 'require' in item:
-                    branch = _fields(item, ('require',), ('name', 'share'))
-                names.append(_text(branch, 'name'))
+                    branch = fields(item, ('require',), ('name', 'share'))
+                names.append(text(branch, 'name'))
                 if 'share' in branch:
-                    shares.append(_number(branch['share'], 'share'))
+                    shares.append(number(branch['share'], 'share'))
             children.append(self.read(branch['require'], inner, depth))
-        with _at(place):
+        with at(place):
             if kind == 'all':
                 return And(children)
             return Or(children, shares or None, names if any(names) else None)
 
 
 def _read_clause(data: object) -> Eventually:
-    fields = _fields(data, _CLAUSE_KEYS, ('label',))
-    steps = _numbers(fields['steps'], 'steps')
+    found = fields(data, _CLAUSE_KEYS, ('label',))
+    steps = _numbers(found['steps'], 'steps')
     if len(steps) != 2 or not all(step.is_integer() for step in steps):
         raise InputError('"steps" must be two whole numbers, the first and the last step.')
     predicate = Predicate(
-        _numbers(fields['mean'], 'mean'),
-        [_numbers(row, 'covariance') for row in _short_list(fields['covariance'], 'covariance')],
-        _number(fields['epsilon'], 'epsilon'),
+        _numbers(found['mean'], 'mean'),
+        [_numbers(row, 'covariance') for row in _short_list(found['covariance'], 'covariance')],
+        number(found['epsilon'], 'epsilon'),
     )
-    return Eventually(int(steps[0]), int(steps[1]), predicate, _text(fields, 'label'))
-
-
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f'{place}: {error}') from None
-
-
-def _fields(
-    data: object, required: tuple[str, ...], optional: tuple[str, ...] = ()
-) -> dict[Any, Any]:
-    allowed = ', '.join(required + optional)
-    if not isinstance(data, dict):
-        raise InputError(f'expected a mapping with {allowed}, not {_describe(data)}.')
-    for key in data:
-        if key not in required + optional:
-            raise InputError(f'unknown key {_describe(key)}. Here the keys are {allowed}.')
-    for key in required:
-        if key not in data:
-            raise InputError(f'"{key}" is missing. Add it.')
-    return data
+    return Eventually(int(steps[0]), int(steps[1]), predicate, text(found, 'label'))
 
 
 def _short_list(data: object, key: str) -> list[Any]:
     if not isinstance(data, list):
-        raise InputError(f'"{key}" needs a list in brackets, not {_describe(data)}.')
+        raise InputError(f'"{key}" needs a list in brackets, not {describe(data)}.')
     if len(data) > limits.MAX_SIGNAL_DIMENSION:
         raise InputError(
             f'"{key}" has {len(data):,} entries. Give at most {limits.MAX_SIGNAL_DIMENSION}.'
@@ -195,31 +171,4 @@ def _short_list(data: object, key: str) -> list[Any]:
 
 
 def _numbers(data: object, key: str) -> list[float]:
-    return [_number(item, key) for item in _short_list(data, key)]
-
-
-def _number(data: object, key: str) -> float:
-    # Text counts, because YAML 1.1 reads 1e-3 as text.
-    if isinstance(data, int | float | str) and not isinstance(data, bool):
-        try:
-            return float(data)
-        except (ValueError, OverflowError):
-            pass
-    raise InputError(f'"{key}" needs a number such as 0.5, not {_describe(data)}.')
-
-
-def _text(fields: dict[Any, Any], key: str) -> str:
-    text = fields.get(key, '')
-    if not isinstance(text, str):
-        raise InputError(f'"{key}" must be text, not {_describe(text)}. Put it in quotes.')
-    return text
-
-
-def _describe(data: object) -> str:
-    # Never the repr of a container: aliases can make a short file's repr endless.
-    if isinstance(data, str):
-        return repr(data[:40])
-    if isinstance(data, bool | float) or (isinstance(data, int) and abs(data) < 1e15):
-        return str(data)
-    kinds = {dict: 'a mapping', list: 'a list', int: 'a huge number', type(None): 'nothing'}
-    return kinds.get(type(data), f'a {type(data).__name__}')
+    return [number(item, key) for item in _short_list(data, key)]

@@ -101,6 +101,19 @@ class Monitor:
         due = (self._circuit.starts <= steps) & (steps <= self._circuit.ends)
         return self._absorb(columns, squared, due, steps + 1, keep=True)
 
+    def hold(
+        self, keys: Sequence[Hashable], samples: Floats, counts: Integers, *, keep: bool = True
+    ) -> Status:
+        """Advance each person by `counts` steps of the same (people, channels) sample.
+
+        With `keep=False`, only say what the status would then be.
+        """
+        columns = self._find(keys, len(samples))
+        squared, before = self.squared_distances(samples), self._steps.take(columns)
+        after = before + np.maximum(counts, 0)
+        due = (np.maximum(self._circuit.starts, before) < after) & (before <= self._circuit.ends)
+        return self._absorb(columns, squared, due, after, keep=keep)
+
     def advance(
         self, keys: Sequence[Hashable], samples: Floats, counts: Integers, *, keep: bool = True
     ) -> Status:
