@@ -64,6 +64,9 @@ class Player:
             now = self.clock.tick(logged, *self._stamp(topic, message))
             if last is not None and now - last > _TIMER:
                 yield from self._wait(last, now)
+            elif last is not None and now < last:
+                # The feed must learn of the jump before it gets the new clock's first transform.
+                yield from feed.frames(now)
             self._deliver(topic, message, now)
             last, self.done = now, (logged - bag.start) / max(bag.duration, 1e-9)
             yield from feed.frames(now)

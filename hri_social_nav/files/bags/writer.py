@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, Final
 
@@ -24,15 +25,15 @@ class MessageMaker:
     """Builds messages as pipeline.message_parts asks for them: fields left out are zero."""
 
     def __init__(self, store: Typestore) -> None:
-        self.store = store
-        self._defaults: dict[str, dict[str, Any]] = {}
+        self._store = store
+        self._makers: dict[str, Callable[..., Any]] = {}
 
     def __call__(self, type_name: str, /, **fields: Any) -> Any:
         """A message of a type such as 'std_msgs/msg/Header'."""
-        if type_name not in self._defaults:
-            described = self.store.fielddefs[type_name][1]
-            self._defaults[type_name] = {name: self._zero(*kind) for name, kind in described}
-        return self.store.types[type_name](**self._defaults[type_name] | fields)
+        if type_name not in self._makers:
+            zeros = {name: self._zero(*kind) for name, kind in self._store.fielddefs[type_name][1]}
+            self._makers[type_name] = partial(self._store.types[type_name], **zeros)
+        return self._makers[type_name](**fields)
 
     def _zero(self, kind: Nodetype, details: Any) -> Any:
         if kind == Nodetype.NAME:

@@ -48,6 +48,8 @@ def replay(recording: Recording, folder: Path, settings: ReplaySettings) -> dict
     formulas = load_formulas(settings.formula)
     if folder.is_file():
         raise InputError(f'{folder}: is a file. Give a folder for the reports.')
+    if recording.path.resolve() in [(folder / name).resolve() for name in (PAGE, FIGURES, BAG)]:
+        raise InputError(f'{recording.path}: would be overwritten. Give another folder with -o.')
     with ExitStack() as drafts:
         html, plain = (drafts.enter_context(replacing(folder / name)) for name in (PAGE, FIGURES))
         with ExitStack() as bag:
@@ -76,8 +78,6 @@ def replay(recording: Recording, folder: Path, settings: ReplaySettings) -> dict
 def _topic_writer(
     recording: Recording, path: Path, drafts: ExitStack, bag: ExitStack
 ) -> TopicWriter:
-    if recording.path.resolve() in (path.resolve(), path.parent.resolve()):
-        raise InputError(f'{path}: would be written into the input. Give another folder with -o.')
     require_rosbags()
     from hri_social_nav.files.bags.writer import writing_mcap
     from hri_social_nav.reports.replay.topics import TopicWriter

@@ -10,6 +10,9 @@ from hri_social_nav.people.model import Frame
 from hri_social_nav.pipeline.mapping import Mapping, MapState
 from hri_social_nav.pipeline.settings import SILENCE
 
+JITTER = 0.025
+"""A step that comes this much (s) too soon for a periodic output is still taken."""
+
 
 class Step(NamedTuple):
     """What the nodes hold at `t`. Without a state, the tracker fell silent after `t`."""

@@ -18,11 +18,11 @@ import numpy as np
 from hri_social_nav.errors import InputError
 from hri_social_nav.pipeline.mapping import MapState
 from hri_social_nav.pipeline.settings import SILENCE
+from hri_social_nav.reports.replay.steps import JITTER
 
 FRAME_BYTES, ZONE_BYTES = 10_000_000, 2_000_000
 
-_FRAME_PERIOD, _ZONE_PERIOD = 0.1, 0.5
-_JITTER = 0.75
+_FRAME_PERIOD, _ZONE_PERIOD = 0.1, 1.0
 _OUTLINE_STEP = 3
 
 
@@ -56,7 +56,7 @@ class _Samples:
             self._budget = max(self._budget, self._size * 5 // 4)
 
     def _fits(self, rows: list[_Row], t: float) -> bool:
-        return not rows or t - rows[-1].t >= _JITTER * self.period
+        return not rows or t - rows[-1].t >= self.period - JITTER
 
     def _thinned(self, rows: list[_Row]) -> list[_Row]:
         kept: list[_Row] = []

@@ -13,10 +13,9 @@ from hri_social_nav.pipeline import displays, message_parts
 from hri_social_nav.pipeline.grids import RollingWindow, cost_cells
 from hri_social_nav.pipeline.mapping import MapState
 from hri_social_nav.pipeline.settings import SILENCE, CostSettings, GridSettings
-from hri_social_nav.reports.replay.steps import Step
+from hri_social_nav.reports.replay.steps import JITTER, Step
 
-# The least time (s) between messages: a little under 10, 2 and 1 Hz, for stamps that jitter.
-_FAST, _ZONES, _GLOBAL = 0.075, 0.45, 0.95
+_FAST, _MARKERS, _SLOW = 0.1, 0.2, 1.0
 _LAST_STAMP = 2**31 - 10**6
 
 
@@ -56,19 +55,19 @@ class TopicWriter:
             if robot and self._robot_frame != self._fixed_frame:
                 self._write('/tf', planar_transform(make, head, self._robot_frame, robot[:3]))
             self._grid('local', head, state)
+        if self._is_due(_MARKERS, state):
             self._write('/social_costmap/markers', displays.people_markers(make, head, state))
             groups = message_parts.diagnostics(make, head, displays.group_rows(state))
             self._write('/social_costmap/groups', groups)
-        if self._is_due(_ZONES, state):
+        if self._is_due(_SLOW, state):
+            self._grid('global', head, state)
             self._write('/social_costmap/zones', displays.zone_markers(make, head, state))
             shown = [*self._ended, *(each for each in encounters if not each.ended)]
             self._write('/encounter_monitor/markers', displays.encounter_markers(make, head, shown))
             self._ended = []
-        if self._is_due(_GLOBAL, state):
-            self._grid('global', head, state)
 
     def _is_due(self, period: float, state: MapState | None) -> bool:
-        due = state is None or self._t - self._written.get(period, -math.inf) >= period
+        due = state is None or self._t - self._written.get(period, -math.inf) >= period - JITTER
         if due:
             self._written[period] = self._t if state else -math.inf
         return due

@@ -183,8 +183,9 @@ function drawStrip(canvas, track, scene) {
   pen.fillRect(0, 0, width, height);
   Object.assign(pen, { fillStyle: colour('person'), globalAlpha: 0.35 });
   nearest.forEach((metres, x) => pen.fillRect(x, height, 1, height * (metres / STRIP_METRES - 1)));
-  Object.assign(pen, { fillStyle: colour('quiet'), globalAlpha: 1 });
-  pen.fillText(`nearest person: ${STRIP_METRES} m at the bottom, 0 at the top`, 6, 14);
+  Object.assign(pen, { fillStyle: colour('ink'), globalAlpha: 1, font: '10px system-ui, sans-serif' });
+  pen.fillText('0 m', 3, 10);
+  pen.fillText(`${STRIP_METRES} m to the nearest person`, 3, height - 3);
   for (const verdict of ['inconclusive', 'satisfied', 'violated']) {
     pen.fillStyle = colour(verdict);
     for (const { start_t, end_t } of scene.encounters.filter((each) => each.verdict === verdict)) {

@@ -47,7 +47,7 @@ const lists = {
     details: [
       each.formula,
       `closest ${quantity(each.closest_distance, 'm')}`,
-      each.robustness !== null && `robustness ${each.robustness.toFixed(2)}`,
+      each.robustness !== null && `robustness ${Number(each.robustness.toPrecision(2))}`,
       each.alarm_t !== null && `alarm at ${since(each.alarm_t)}`,
     ],
   })),
@@ -100,7 +100,7 @@ function showSummary({ summary, metrics, thresholds, passed, formula }) {
   const tile = (value, label, tone = '') => element('div', `card ${tone}`,
     element('strong', '', value), element('span', 'quiet', label));
   byId('facts').textContent = [
-    `${clock(summary.duration)} min`, `${summary.people} people`, `${summary.groups} groups`,
+    `lasts ${clock(summary.duration)}`, `${summary.people} people`, `${summary.groups} groups`,
     `${summary.frames} frames`, `formula ${formula}`,
   ].join(' · ');
   byId('notice').hidden = metrics.path_length !== null;

@@ -66,7 +66,7 @@ function showScene(index) {
   Object.assign(shown, { scene: figures.scenes[index], track: timeline[index], chosen: [] });
   byId('scene').selectedIndex = index;
   byId('time').max = shown.scene.end_t - shown.scene.start_t;
-  byId('sampling').textContent = `people drawn from samples ${shown.track.period} s apart or more, zones ${shown.track.zone_period} s`;
+  byId('sampling').textContent = `people sampled every ${shown.track.period} s at most, zones every ${shown.track.zone_period} s`;
   fit();
   if (isTooSmall() && shown.scene.metrics.path_length !== null) closeUp();
   drawStrip(byId('strip'), shown.track, shown.scene);
@@ -81,7 +81,9 @@ function jump(index, stamp, ids) {
   const { people } = instantAt(shown.track, t);
   const bodies = ids.map((id) => people.get(id)).filter(Boolean);
   if (isTooSmall()) closeUp();
-  if (bodies.length) {
+  const reach = byId('view').clientHeight / camera.scale / 2 - 1;
+  const isAway = ({ x, y }) => Math.hypot(x - camera.x, y - camera.y) > reach;
+  if (bodies.length && (byId('follow').checked || bodies.some(isAway))) {
     byId('follow').checked = false;
     Object.assign(camera, centreOf(bodies));
   }
