@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
+from scipy.signal import lfilter
 
 from hri_social_nav.arrays import Floats
 from hri_social_nav.people.model import ROBOT_ID, Scene
@@ -76,8 +77,12 @@ def retracked(
     noise: float = 0.0,
     robot_noise: float = 0.0,
     dropouts: bool = False,
+    drift: float = 0.0,
 ) -> Scene:
-    """Resampled, with noise; dropouts hide each person for 0.4 s in every 2 s."""
+    """Resampled, with noise, of which each sample keeps the share `drift` of the one before.
+
+    Dropouts hide each person for 0.4 s in every 2 s.
+    """
     tracks = {}
     delay = 0.0 if rate == 10 else random.random() / rate
     for name, (stamps, points) in tracks_of(scene).items():
@@ -85,8 +90,6 @@ def retracked(
         if dropouts and name != ROBOT_ID:
             t = t[(t + random.uniform(0, 2)) % 2 >= 0.4]
         scale = robot_noise if name == ROBOT_ID else noise
-        tracks[name] = (
-            t,
-            np.interp(t, stamps, points) + random.normal(0, scale, (len(t), 2)) @ [1, 1j],
-        )
+        white = random.normal(0, scale * np.sqrt(1 - drift**2), (len(t), 2)) @ [1, 1j]
+        tracks[name] = t, np.interp(t, stamps, points) + lfilter([1], [1, -drift], white)
     return scene_of(tracks, scene.name)

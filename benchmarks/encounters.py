@@ -1,4 +1,4 @@
-"""Alarms on unseen real passes and on collision courses, beside a closest-point-of-approach rule."""
+"""Alarms on unseen passes and on collision courses, beside a closest-point-of-approach rule."""
 
 from __future__ import annotations
 
@@ -40,6 +40,7 @@ CONDITIONS = {
     '2.5 Hz': {'rate': 2.5},
     '3 cm noise': {'noise': 0.03},
     '8 cm noise': {'noise': 0.08},
+    '3 cm smoothed noise': {'noise': 0.03, 'drift': 0.7},
     'dropouts': {'dropouts': True},
 }
 SCENES_OF_TEN = 10  # of collision courses, in each fold

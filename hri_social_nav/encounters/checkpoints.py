@@ -25,23 +25,47 @@ from hri_social_nav.stl.formula import And, Eventually, Formula, Or, Predicate
 FEWEST_PASSES = 10
 
 _NEAR = 1.5  # m: people who stay further off have nothing to avoid
-_STAGES = ('starts to pass', 'is clear to pass', 'passes')
-_BUDGETS = (0.6, 0.2, 0.2)  # of the passes that may be rejected
-_FORESIGHT = 0.2  # m that an alarm typically comes before its checkpoint
-_LEAST_CLEARANCE = 0.06  # m: noise alone shows less on a collision course
 _SLACK = 0.8  # other people in other places pass closer than those recorded
 _WORTHWHILE = 0.1  # gain in the share of bad less the share of good examples rejected
+
+
+class _Checkpoint(NamedTuple):
+    label: str
+    far: float  # m
+    near: float
+    budget: float  # its part of the passes that may be rejected
 
 
 class _Kind(NamedTuple):
     name: str
     approach_angle: float
-    windows: tuple[tuple[float, float], ...]  # m: from, to
+    noise: float  # m of clearance that a collision course can show
+    checkpoints: tuple[_Checkpoint, ...]
 
 
 _KINDS = (
-    _Kind('head_on', 0.0, ((2.1, 1.8), (1.4, 1.1), (0.8, 0.4))),
-    _Kind('crossing', 90.0, ((2.0, 1.5), (1.3, 0.9), (0.8, 0.4))),
+    _Kind(
+        'head_on',
+        approach_angle=0.0,
+        noise=0.05,
+        checkpoints=(
+            _Checkpoint('starts to pass', 2.1, 1.8, 0.2),
+            _Checkpoint('heads to pass', 1.5, 1.3, 0.2),
+            _Checkpoint('is clear to pass', 1.1, 0.9, 0.3),
+            _Checkpoint('passes', 0.7, 0.5, 0.3),
+        ),
+    ),
+    # People who cross come into view later, so their tracks are younger and noisier.
+    _Kind(
+        'crossing',
+        approach_angle=90.0,
+        noise=0.08,
+        checkpoints=(
+            _Checkpoint('starts to pass', 2.1, 1.5, 0.3),
+            _Checkpoint('is clear to pass', 1.3, 0.9, 0.4),
+            _Checkpoint('passes', 0.6, 0.4, 0.3),
+        ),
+    ),
 )
 
 _log = logging.getLogger(__name__)
@@ -84,21 +108,18 @@ def learn_checkpoints(
     formulas = []
     for kind, (good, bad) in groups.items():
         _log.info(f'Learning {kind.name} from {len(good)} passes and {len(bad)} bad examples.')
-        checkpoints = []
-        for stage, budget, window in zip(_STAGES, _BUDGETS, kind.windows, strict=True):
-            start, end = map(signal.step_at, window)
-            shown = _widest(good, start, max(start, signal.step_at(window[1] + _FORESIGHT)))
-            least = _least_clearance(
-                abs(shown), abs(_widest(bad, start, end)), budget * (1 - acceptance)
-            )
-            right = 0.5 if either_side else round(float(np.mean(shown > 0)), 3)
-            shares = {
-                side: share
-                for side, share in enumerate([1 - right, right])
-                if share > (1 - acceptance) / 2
-            }
-            checkpoints.append(_checkpoint(stage, start, end, abs(shown), least, shares))
-        formulas.append(NamedFormula(kind.name, And(checkpoints), kind.approach_angle))
+        choices = []
+        for label, far, near, budget in kind.checkpoints:
+            steps = signal.step_at(far), signal.step_at(near)
+            shown = _widest(good, *steps)
+            least = max(_SLACK * np.quantile(abs(shown), budget * (1 - acceptance)), kind.noise)
+            if bad:
+                least = _raised(least, abs(shown), abs(_widest(bad, *steps)))
+            right = 0.5 if either_side else float(np.mean(shown > 0))
+            shares = {-1: 1 - right, 1: right}
+            taken = {side: s for side, s in shares.items() if s > budget * (1 - acceptance)}
+            choices.append(_choice(label, steps, abs(shown), least, taken))
+        formulas.append(NamedFormula(kind.name, And(choices), kind.approach_angle))
     return tuple(formulas)
 
 
@@ -112,32 +133,27 @@ def _widest(examples: Sequence[Example], start: int, end: int) -> Floats:
     return np.array([max(window, key=abs) for window in windows])
 
 
-def _least_clearance(good: Floats, bad: Floats, rejected: float) -> float:
-    """The cut that rejects a share of the good, raised as far as that pays in bad ones caught."""
-    least = max(_SLACK * float(np.quantile(good, rejected)), _LEAST_CLEARANCE)
-    if len(bad):
-        cuts = np.arange(least, FULL_CLEARANCE, 0.01)
-        gain = np.mean(bad[:, None] < cuts, 0) - np.mean(good[:, None] < cuts, 0)
-        if gain.max() > gain[0] + _WORTHWHILE:
-            least = float(np.median(cuts[gain == gain.max()]))
-    return least
+def _raised(least: float, good: Floats, bad: Floats) -> float:
+    """The cut that best parts good from bad, if that is clearly better than `least`."""
+    cuts = np.arange(least, FULL_CLEARANCE, 0.01)
+    gain = np.mean(bad[:, None] < cuts, 0) - np.mean(good[:, None] < cuts, 0)
+    worthwhile = gain.max() > gain[0] + _WORTHWHILE
+    return float(np.median(cuts[gain == gain.max()])) if worthwhile else least
 
 
-def _checkpoint(
-    stage: str, start: int, end: int, shown: Floats, least: float, shares: dict[int, float]
+def _choice(
+    label: str, steps: tuple[int, int], shown: Floats, least: float, shares: dict[int, float]
 ) -> Formula:
     # Centred on full clearance, robustness grows with every centimetre of room.
     variance = round(max(float(np.mean((FULL_CLEARANCE - shown) ** 2)), 0.1), 3)
     epsilon = round(float(chdtrc(1, (FULL_CLEARANCE - least) ** 2 / variance)), 5)
     branches = [
         Eventually(
-            start,
-            end,
-            Predicate([(2 * side - 1) * FULL_CLEARANCE], [[variance]], epsilon),
-            f'{stage} {("left", "right")[side]}',
+            *steps,
+            Predicate([side * FULL_CLEARANCE], [[variance]], epsilon),
+            f'{label} {"right" if side > 0 else "left"}',
         )
         for side in shares
     ]
-    return Or(
-        branches, [round(each, 3) for each in shares.values()], [SIDES[side] for side in shares]
-    )
+    names = [SIDES[side > 0] for side in shares]
+    return Or(branches, [round(share, 3) for share in shares.values()], names)

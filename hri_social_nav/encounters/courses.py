@@ -1,8 +1,9 @@
 """Where everyone is heading, seen from the robot. Points and vectors are complex numbers.
 
 Each person gets two straight-line fits with fading memory. The quick one shows a side-step within
-a few tenths of a second; the steady one resolves a course that misses by centimetres. They use
-positions only, so a formula means the same whatever a tracker does to its velocities.
+a few tenths of a second; the steady one resolves a course that misses by centimetres. The steady
+one is believed only as far as it lies within the quick one's error. They use positions only, so a
+formula means the same whatever a tracker does to its velocities.
 """
 
 from __future__ import annotations
@@ -19,8 +20,7 @@ FULL_CLEARANCE = 1.0
 
 _MEMORIES = np.array([[0.3], [1.5]])  # s: quick, steady
 _DOUBT = 2.0  # a miss counts only beyond this many error scales
-_STEADY_CREDIT = 0.15  # m: an old course must not excuse a new turn towards the robot
-_USUAL_NOISE, _LEAST_NOISE = 0.03, 0.02  # m
+_USUAL_NOISE, _LEAST_NOISE = 0.03, 0.01  # m
 _NOISE_MEMORY = 20  # sightings
 _USABLE_ERROR = 0.1  # m of miss, from usual noise, below which a young track is judged
 _WALKING, _CLOSING, _DRIVING = 0.2, 0.1, 0.05  # m/s
@@ -34,6 +34,7 @@ class View(NamedTuple):
     Attributes:
         offset: From the robot to the person.
         distance: Its length.
+        doubt: How far off that may be.
         velocity: Relative to the robot.
         closing: How fast the distance shrinks.
         miss: Closest distance on the latest course; positive for passing right.
@@ -46,6 +47,7 @@ class View(NamedTuple):
 
     offset: Floats
     distance: Floats
+    doubt: Floats
     velocity: Floats
     closing: Floats
     miss: Floats
@@ -154,10 +156,10 @@ class Courses:
         looseness = (self._spread + _TINY) ** -0.5
         leverage = looseness * distance / speed
         doubt = _DOUBT * np.sqrt(self._variance)
-        quick, steady = abs(miss) - doubt * leverage
-        steady = np.minimum(steady, _STEADY_CREDIT)
-        size = np.minimum(np.maximum(np.maximum(quick, steady), 0), FULL_CLEARANCE)
-        clearance = np.copysign(size, np.where(quick >= steady, miss[0], miss[1]))
+        quick_error, steady_error = doubt * leverage
+        best = np.minimum(np.maximum(miss[1], miss[0] - quick_error), miss[0] + quick_error)
+        size = np.minimum(np.maximum(abs(best) - steady_error, 0), FULL_CLEARANCE)
+        clearance = np.copysign(size, best)
 
         walking = abs(own) > _WALKING + doubt * looseness[0]
         approaching = (
@@ -167,6 +169,6 @@ class Courses:
             & (leverage[1] < _USABLE_ERROR / _USUAL_NOISE)
         )
         return View(
-            offset[0], distance, velocity[0].copy(), closing, miss[0], clearance, walking,
+            offset[0], distance, doubt, velocity[0].copy(), closing, miss[0], clearance, walking,
             approaching, fresh, jumped,
         )  # fmt: skip

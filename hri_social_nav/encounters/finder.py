@@ -185,7 +185,9 @@ class MeetingFinder:
             over &= states['steps'] >= self._length
         self._note_details(view.offset + robot, sighted)
 
-        progress = self._report(running.nonzero()[0], np.where(view.approaching, soon + 1, 0))
+        progress = self._report(
+            running.nonzero()[0], np.minimum(soon + 1, self._length) * view.approaching
+        )
         for column in (over | running & view.jumped).nonzero()[0]:
             ending = Ending.PASSED if states['walked'][column] else Ending.STOPPED
             self._end(column, ending if over[column] else Ending.LOST)

@@ -9,21 +9,13 @@ from hri_social_nav.encounters.finder import Ending, Meeting, MeetingFinder, Pro
 from hri_social_nav.encounters.model import Encounter, FormulaSet, Geometry, NamedFormula
 from hri_social_nav.encounters.words import MET, expectation
 from hri_social_nav.people.model import Frame
-from hri_social_nav.stl.monitor import Monitor as _Monitor
-from hri_social_nav.stl.monitor import Status
+from hri_social_nav.stl.monitor import Monitor, Status
 from hri_social_nav.stl.semantics import PENDING, SATISFIED, VIOLATED
 
 _CUT_SHORT = {
     Ending.LOST: 'the track ended before the verdict was certain',
     Ending.STOPPED: 'the person stopped approaching before the verdict was certain',
 }
-
-
-class Monitor(_Monitor):
-    def hold(self, keys, samples, counts, keep=True):
-        return self.advance(
-            keys, samples[:, None].repeat(max(counts.max(), 1), 1), counts, keep=keep
-        )
 
 
 @dataclass

@@ -71,19 +71,18 @@ def explain_track(formulas: FormulaSet, signal: Floats) -> str:
     outcome = evaluate(formula, [signal])
     if outcome.verdict[0] != VIOLATED:
         return MET
-    steps = outcome.step + 1
-    samples = Signals([signal]).at(np.arange(steps[0]))
-    status = Monitor(formula).advance([0], samples, steps)
+    monitor, steps = Monitor(formula), outcome.step + 1
+    status = monitor.advance([0], Signals([signal]).at(np.arange(steps[0])), steps)
     return f'failed {expectation(formulas.signal, status.failed(0))}'
 
 
 def find_examples(signal: Approach, frames: Iterable[Frame]) -> list[Example]:
-    """Each encounter's signal, as the monitor would read it."""
+    """Each encounter's signal, as the alarm sees it: a step takes the last sample before it."""
     finder = MeetingFinder(signal, signal.step_at(0.0))
     recorded: dict[Meeting, list[Floats]] = defaultdict(list)
     for frame in frames:
         for progress in finder.update(frame):
-            for meeting, sample, steps in zip(*progress[:3], strict=True):
-                recorded[meeting] += [sample] * (steps - len(recorded[meeting]))
+            for meeting, sample, _, due in zip(*progress[:4], strict=True):
+                recorded[meeting] += [sample] * (due - len(recorded[meeting]))
     finder.finish()
     return [Example(meeting, np.array(samples)) for meeting, samples in recorded.items()]

@@ -16,7 +16,6 @@ from hri_social_nav.people.model import Scene
 from hri_social_nav.stl.formula import Eventually
 
 _ROUNDING = 0.01  # of a step: stamps are rarely exact
-_RANGE_ERROR = 0.05  # m
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Approach(_Signal):
     def progress(self, view: View, age: Floats, ahead: float) -> tuple[Floats, Floats]:
         """The step that each person is at, now and in `ahead` seconds."""
         now = (self.start_distance - view.distance) / self.sample_period
-        return now, now + (view.closing * ahead + _RANGE_ERROR) / self.sample_period
+        return now, now + (view.closing * ahead + view.doubt) / self.sample_period
 
     def window(self, clause: Eventually) -> str:
         """A clause's interval in words."""

@@ -1,7 +1,8 @@
 # Formulas for hri_social_nav. To read them in words: hri-social-nav show FILE
 # Lengths are in metres, and sample_period is in metres of approach.
 version: 1
-description: Learned from 370 passes.
+description: How people pass a robot, learned from NavWareSet (Brayan, Deng, Alves Neto, Okunevich,
+  Krajnik, Bremond and Yan).
 signal:
   kind: approach
   sample_period: 0.1
@@ -21,49 +22,66 @@ formulas:
     - any:
       - {name: passes left, share: 0.5, require: c5}
       - {name: passes right, share: 0.5, require: c6}
+    - any:
+      - {name: passes left, share: 0.5, require: c7}
+      - {name: passes right, share: 0.5, require: c8}
   where:
     c1:
       label: starts to pass left
       steps: [19, 22]
       mean: [-1.0]
       covariance:
-      - [0.284]
-      epsilon: 0.07993
+      - [0.237]
+      epsilon: 0.05353
     c2:
       label: starts to pass right
       steps: [19, 22]
       mean: [1.0]
       covariance:
-      - [0.284]
-      epsilon: 0.07993
+      - [0.237]
+      epsilon: 0.05353
     c3:
-      label: is clear to pass left
-      steps: [26, 29]
+      label: heads to pass left
+      steps: [25, 27]
       mean: [-1.0]
       covariance:
-      - [0.166]
-      epsilon: 0.04513
+      - [0.164]
+      epsilon: 0.03688
     c4:
-      label: is clear to pass right
-      steps: [26, 29]
+      label: heads to pass right
+      steps: [25, 27]
       mean: [1.0]
       covariance:
-      - [0.166]
-      epsilon: 0.04513
+      - [0.164]
+      epsilon: 0.03688
     c5:
-      label: passes left
-      steps: [32, 36]
+      label: is clear to pass left
+      steps: [29, 31]
       mean: [-1.0]
       covariance:
-      - [0.12]
-      epsilon: 0.04993
+      - [0.124]
+      epsilon: 0.03546
     c6:
-      label: passes right
-      steps: [32, 36]
+      label: is clear to pass right
+      steps: [29, 31]
       mean: [1.0]
       covariance:
-      - [0.12]
-      epsilon: 0.04993
+      - [0.124]
+      epsilon: 0.03546
+    c7:
+      label: passes left
+      steps: [33, 35]
+      mean: [-1.0]
+      covariance:
+      - [0.113]
+      epsilon: 0.04802
+    c8:
+      label: passes right
+      steps: [33, 35]
+      mean: [1.0]
+      covariance:
+      - [0.113]
+      epsilon: 0.04802
 - name: crossing
   approach_angle: 90.0
   require:
@@ -80,43 +98,43 @@ formulas:
   where:
     c1:
       label: starts to pass left
-      steps: [20, 25]
+      steps: [19, 25]
       mean: [-1.0]
       covariance:
-      - [0.265]
-      epsilon: 0.08086
+      - [0.187]
+      epsilon: 0.03338
     c2:
       label: starts to pass right
-      steps: [20, 25]
+      steps: [19, 25]
       mean: [1.0]
       covariance:
-      - [0.265]
-      epsilon: 0.08086
+      - [0.187]
+      epsilon: 0.03338
     c3:
       label: is clear to pass left
       steps: [27, 31]
       mean: [-1.0]
       covariance:
-      - [0.194]
-      epsilon: 0.03993
+      - [0.142]
+      epsilon: 0.0222
     c4:
       label: is clear to pass right
       steps: [27, 31]
       mean: [1.0]
       covariance:
-      - [0.194]
-      epsilon: 0.03993
+      - [0.142]
+      epsilon: 0.0222
     c5:
       label: passes left
-      steps: [32, 36]
+      steps: [34, 36]
       mean: [-1.0]
       covariance:
-      - [0.106]
-      epsilon: 0.00962
+      - [0.1]
+      epsilon: 0.02306
     c6:
       label: passes right
-      steps: [32, 36]
+      steps: [34, 36]
       mean: [1.0]
       covariance:
-      - [0.106]
-      epsilon: 0.00962
+      - [0.1]
+      epsilon: 0.02306
