@@ -1,0 +1,73 @@
+"""From a user's parameter file to the tree that navigation.launch.py hands to nav2_bringup."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from hri_social_nav.errors import InputError
+from hri_social_nav.nav2.motion import top_speed
+from hri_social_nav.nav2.parameter_file import Tree, naming, read_parameters
+from hri_social_nav.nav2.params import Merged, merge, robot_namespace
+from hri_social_nav.nav2.tree import Node, absolute, sections, without_namespace
+
+
+def bringup_parameters(
+    path: Path,
+    plugin_files: Sequence[Path] = (),
+    *,
+    substitute: Callable[[str], str] = str,
+    namespace: str = '',
+    distribution: str = 'jazzy',
+) -> Merged:
+    """Merge, after putting in the plugins of `plugin_files` and resolving `$(...)` in values."""
+    tree = read_parameters(path)
+    log: list[str] = []
+    with naming(path):
+        if (found := robot_namespace(tree, namespace)) != absolute(namespace):
+            raise InputError(f'is written for the namespace {found}. Add namespace:={found[1:]}.')
+        tree = without_namespace(_resolved(tree, substitute, namespace), namespace)
+        for plugin_file in plugin_files:
+            _replace_plugins(tree, plugin_file, distribution, log)
+        merged = merge(tree, namespace=namespace, distribution=distribution)
+    return Merged(merged.parameters, log + merged.log)
+
+
+def _resolved(value: Any, substitute: Callable[[str], str], namespace: str) -> Any:
+    if isinstance(value, dict):
+        return {
+            _resolved(key, substitute, namespace): _resolved(each, substitute, namespace)
+            for key, each in value.items()
+        }
+    if isinstance(value, list):
+        return [_resolved(each, substitute, namespace) for each in value]
+    if not isinstance(value, str):
+        return value
+    value = value.replace('<robot_namespace>', absolute(namespace).rstrip('/'))
+    return yaml.safe_load(substitute(value)) if '$(' in value else value
+
+
+def _replace_plugins(tree: Tree, path: Path, distribution: str, log: list[str]) -> None:
+    """Each block of the file takes the place of the user's, unless that is the same plugin."""
+    ours = read_parameters(path)
+    for name, blocks in sections(ours):
+        server = Node(tree, name[1:], '', log)
+        for block, values in blocks.items():
+            kind = values['plugin']
+            if distribution < 'jazzy' and name == '/planner_server':
+                kind = kind.replace('::', '/')
+            speed = top_speed(server)
+            if server.get(f'{block}.plugin') != kind:
+                server.remove(block)
+                server.note(f'dropped your {block} settings, for those of {path.name}.')
+            for key, value in Node(ours, name[1:], '', []).values().items():
+                if key.startswith(f'{block}.'):
+                    server.set(key, kind if key == f'{block}.plugin' else value, path.name)
+            if speed and speed != top_speed(server):
+                rpp = 'desired_linear_vel' if distribution < 'lyrical' else 'max_linear_vel'
+                server.set(
+                    f'{block}.{"vx_max" if "MPPI" in kind else rpp}', speed, 'your top speed'
+                )
