@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from importlib import import_module
 
 import numpy as np
 
@@ -11,6 +12,12 @@ from hri_social_nav.arrays import Floats, Integers
 NEIGHBOURS = 6
 DENSE_PAIRS = 20_000
 UNPAIRED = 2.0
+
+
+def preload() -> None:
+    """Import SciPy's solvers now: a node must not stall when two people first come close."""
+    import_module('scipy.spatial')
+    import_module('scipy.sparse.csgraph')
 
 
 def nearest(

@@ -232,3 +232,20 @@ def test_nav2_dynamic_keeps_what_has_the_size_of_a_person():
     entries = [((), 0, AT, GOING, size) for size in [(0.5, 0.6, 1.8), (2.5, 1, 1.5)]]
     frame, dropped = read('nav2_dynamic_msgs/ObstacleArray', *entries)
     assert (frame.ids, dropped) == (('1',), {'too large for a person': 1})
+
+
+def test_a_message_from_rclpy_reads_like_one_from_a_bag():
+    serialization = pytest.importorskip(
+        'rclpy.serialization', reason='needs ROS 2: run `make test`'
+    )
+    from geometry_msgs.msg import Pose, PoseArray
+
+    pose, sent = Pose(), PoseArray()
+    pose.position.x, pose.position.y, _ = AT
+    _, _, pose.orientation.z, pose.orientation.w = turned(YAW)
+    sent.header.frame_id, sent.poses = 'odom', [pose, Pose()]
+    received = serialization.deserialize_message(serialization.serialize_message(sent), PoseArray)
+    feed = PeopleFeed(FeedSettings())
+    feed.add_message('people', 'geometry_msgs/msg/PoseArray', received, T)
+    expected, _ = read('geometry_msgs/PoseArray', POSE, ())
+    assert_allclose(feed.frames(T)[0].states, expected.states)
