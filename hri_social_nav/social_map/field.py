@@ -16,7 +16,7 @@ from scipy.spatial import cKDTree
 from hri_social_nav.arrays import Floats
 from hri_social_nav.social_map.kpca import KernelPca
 from hri_social_nav.social_map.lattice import TILE_SIDE, reconstructed_share, tiles
-from hri_social_nav.social_map.raster import Bounds, Grid, Patch, upsampled, with_margin
+from hri_social_nav.social_map.raster import MOST_STEPS, Bounds, Grid, Patch, upsampled, with_margin
 from hri_social_nav.social_map.samples import ROOT
 
 # Lengths in kernel units, in which the kernel is exp(-d²): 0.75 m by default.
@@ -79,18 +79,15 @@ class SmoothField:
         step = factor * cell
         all_rows = range(math.ceil(grid.rows / factor))
         all_columns = range(math.ceil(grid.columns / factor))
-        side = math.ceil(TILE_SIDE / max(step, _LATTICE_STEP / 2))
+        side = min(math.ceil(TILE_SIDE / step), MOST_STEPS)
         for rows, columns, samples in tiles(
             self._seen_from(grid), all_rows, all_columns, step, _RASTER_REACH, side
         ):
-            block = reconstructed_share(
-                samples, with_margin(rows), with_margin(columns), step, np.float32
-            )
-            np.log(np.maximum(block, 1e-30, out=block), out=block)
-            block *= 1 / ROOT
-            np.exp(block, out=block)
-            block -= _RASTER_FLOOR
-            block = upsampled(block, factor) if factor > 1 else block[1:-2, 1:-2]
+            if factor == 1:
+                block = _lattice(samples, rows, columns, step)
+            else:
+                block = _lattice(samples, with_margin(rows), with_margin(columns), step)
+                block = upsampled(block, factor)
             block.clip(0, 1, out=block)
             row, column = rows.start * factor, columns.start * factor
             yield row, column, block[: grid.rows - row, : grid.columns - column]
@@ -114,3 +111,13 @@ class SmoothField:
         samples = self.samples - ((grid.x,), (grid.y,), (0,))
         samples[:2] *= self._scale
         return samples
+
+
+def _lattice(samples: Floats, rows: range, columns: range, step: float) -> Floats:
+    values = reconstructed_share(samples, rows, columns, step, np.float32)
+    # Faster than `cbrt` or a power.
+    np.log(np.maximum(values, 1e-30, out=values), out=values)
+    values *= 1 / ROOT
+    np.exp(values, out=values)
+    values -= _RASTER_FLOOR
+    return values

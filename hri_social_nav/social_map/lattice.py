@@ -14,15 +14,17 @@ from typing import Any
 import numpy as np
 from scipy.linalg import lapack
 
-from hri_social_nav.arrays import Floats
+from hri_social_nav.arrays import Floats, Integers
 
 TILE_SIDE = 16.0
-_SMALLEST_SIDE = 4.0
-_TILE_SAMPLES = 300
+# Splitting a tile repeats work in the halos, so the smaller it is, the more samples it keeps.
+_TILE_LOAD = 300 * TILE_SIDE**2
+_PAIR_BATCH = 2048
 # A pair of samples left out changes the result by less than this share of it.
-_WEAKEST_COUPLING = 0.002
+_WEAKEST_COUPLING = 0.003
 # Products of four factors stay clear of subnormal numbers, which are slow.
 _LOWEST_EXPONENT = {np.float32: -19.0, np.float64: -150.0}
+_CHOLESKY = {np.float32: (lapack.spotrf, lapack.spotri), np.float64: (lapack.dpotrf, lapack.dpotri)}
 
 
 def tiles(
@@ -34,7 +36,7 @@ def tiles(
     """
     for strip_rows, strip in _spans(samples, 1, rows, step, halo, side):
         for tile_columns, tile in _spans(strip, 0, columns, step, halo, side):
-            if tile.shape[1] > _TILE_SAMPLES and side > 1 and side * step > 1.5 * _SMALLEST_SIDE:
+            if side > 1 and tile.shape[1] * (side * step) ** 2 > _TILE_LOAD:
                 yield from tiles(tile, strip_rows, tile_columns, step, halo, (side + 1) // 2)
             else:
                 yield strip_rows, tile_columns, tile
@@ -65,38 +67,43 @@ def reconstructed_share(
     """`KernelPca.error_drop` at the lattice points of one window, to about 1% of its value.
 
     That is a sum over pairs of samples of a coefficient times both kernels. Few pairs are coupled,
-    and each kernel is a function of x times one of y, so the sum is one small matrix product.
+    and each kernel is a function of x times one of y, so the sum is a small matrix product.
     """
-    count, lowest = samples.shape[1], _LOWEST_EXPONENT[dtype]
+    lowest = _LOWEST_EXPONENT[dtype]
     places = (samples[:2] - ((columns.start * step,), (rows.start * step,))).astype(dtype)
-    scale = np.sqrt(samples[2], dtype=dtype)
+    first, second, coefficients = _coupled_pairs(places, np.sqrt(samples[2], dtype=dtype), dtype)
 
-    # Scaled to a unit diagonal, the Gram matrix is well conditioned however light a sample is.
+    kernels = places[:, :, None] - np.arange(max(len(rows), len(columns)), dtype=dtype) * step
+    kernels *= -kernels
+    np.exp(np.maximum(kernels, lowest, out=kernels), out=kernels)
+
+    share = np.zeros((len(rows), len(columns)), dtype)
+    for start in range(0, len(first), _PAIR_BATCH):
+        batch = slice(start, start + _PAIR_BATCH)
+        products = kernels.take(first[batch], axis=1)
+        products *= kernels.take(second[batch], axis=1)
+        along_x, along_y = products
+        along_y *= coefficients[batch, None]
+        share += along_y[:, : len(rows)].T @ along_x[:, : len(columns)]
+    return share
+
+
+def _coupled_pairs(places: Floats, scale: Floats, dtype: Any) -> tuple[Integers, Integers, Floats]:
+    """The entries of (K + diag(1/w - 1))⁻¹ that matter, each pair once, for `scale` √w."""
+    count = len(scale)
+    # Scaled to a unit diagonal, the matrix is well conditioned however light a sample is.
     gram = places.T @ (2 * places)
     own = np.log(scale) - gram.diagonal() / 2
     gram += own
     gram += own[:, None]
-    np.exp(np.maximum(gram, lowest / 2, out=gram), out=gram)
+    np.exp(np.maximum(gram, _LOWEST_EXPONENT[dtype] / 2, out=gram), out=gram)
     gram.ravel()[:: count + 1] = 1
+
     factorize, invert = _CHOLESKY[dtype]
-    inverse = invert(factorize(gram.T, 1, 1, 1)[0], 1, 1)[0].T.ravel()
-
+    factor, _ = factorize(gram.T, lower=True, overwrite_a=True)
+    triangle = invert(factor, lower=True, overwrite_c=True)[0].T.ravel()
     # One triangle stands for both, so the diagonal counts half.
-    inverse[:: count + 1] *= 0.5
-    (pairs,) = (np.abs(inverse) > _WEAKEST_COUPLING).nonzero()
+    triangle[:: count + 1] *= 0.5
+    (pairs,) = (np.abs(triangle) > _WEAKEST_COUPLING).nonzero()
     first, second = np.divmod(pairs, count)
-
-    kernels = places[:, :, None] - np.arange(max(len(rows), len(columns)), dtype=dtype) * step
-    np.square(kernels, out=kernels)
-    np.exp(np.negative(np.minimum(kernels, -lowest, out=kernels), out=kernels), out=kernels)
-    products = kernels.take(first, axis=1)
-    products *= kernels.take(second, axis=1)
-    along_x, along_y = products
-    along_y *= (2 * inverse[pairs] * scale[first] * scale[second])[:, None]
-    return along_y[:, : len(rows)].T @ along_x[:, : len(columns)]
-
-
-_CHOLESKY = {
-    np.float32: (lapack.spotrf, lapack.spotri),
-    np.float64: (lapack.dpotrf, lapack.dpotri),
-}
+    return first, second, 2 * triangle[pairs] * scale[first] * scale[second]

@@ -12,6 +12,9 @@ from hri_social_nav.arrays import Floats
 Bounds = tuple[float, float, float, float]
 Patch = tuple[int, int, Floats]
 
+# The widest lattice that `upsampled` takes, without its margin.
+MOST_STEPS = 120
+
 
 class Grid(NamedTuple):
     """A raster whose first cell is centred on (x, y)."""
@@ -30,7 +33,8 @@ def with_margin(indices: range) -> range:
 
 def upsampled(lattice: Floats, factor: int) -> Floats:
     """`factor` cells a step along both axes of a float32 lattice, leaving out its margin."""
-    wide = lattice @ _widening(lattice.shape[1], factor)
+    points = lattice.shape[1]
+    wide = lattice @ _widening(factor)[:points, : (points - 3) * factor]
     steps, columns = len(wide) - 3, wide.shape[1]
     # Overlapping windows of four rows; `sliding_window_view` alone would take 5% of a small map.
     windows: Floats = np.ndarray(
@@ -49,8 +53,8 @@ def _cubic_weights(factor: int) -> Floats:
 
 
 @lru_cache
-def _widening(points: int, factor: int) -> Floats:
-    steps = np.arange(points - 3)[:, None]
-    matrix = np.zeros((points, len(steps), factor), np.float32)
+def _widening(factor: int) -> Floats:
+    steps = np.arange(MOST_STEPS)[:, None]
+    matrix = np.zeros((MOST_STEPS + 3, MOST_STEPS, factor), np.float32)
     matrix[steps + np.arange(4), steps] = _cubic_weights(factor).T
-    return matrix.reshape(points, -1)
+    return matrix.reshape(len(matrix), -1)

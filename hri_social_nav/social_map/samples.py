@@ -10,7 +10,7 @@ import math
 import numpy as np
 from scipy.spatial import cKDTree
 
-from hri_social_nav.arrays import Booleans, Floats
+from hri_social_nav.arrays import Booleans, Floats, Integers
 from hri_social_nav.social_map.settings import Settings
 
 # Sociality is this root of the reconstructed share; see `field`.
@@ -19,11 +19,11 @@ BODY_WEIGHT = 0.95
 
 _ALONG_AXIS = np.array([[0.0], [0.5], [1.0]])
 _ALONG_BOND = np.array([[0.25], [0.5], [0.75]])
-_LOOK_AHEAD = 1.6  # seconds
+_LOOK_AHEAD = 2.2  # seconds
 # Samples further apart than half of this would leave a dip between them.
 _LONGEST_AXIS = 1.9
 _STANDING_SPEED, _WALKING_SPEED = 0.15, 0.5
-_TALKING_FADE = 2.0  # metres
+_TALKING_FADE = 1.5  # metres
 _NEGLIGIBLE_WEIGHT = 1e-9
 
 # More samples than this in one square add time, and nothing to the field.
@@ -77,13 +77,10 @@ def _conversations(
 ) -> Floats:
     """Bonds between people who stand facing each other, smooth in every input."""
     (who,) = np.logical_and(standing, facing).nonzero()
-    if len(who) > _CRUSH_COUNT:
-        who = who[~_crushed(position[who])]
     if len(who) < 2:
         return np.empty((0, 3))
     farthest = settings.talking_distance + _TALKING_FADE
-    tree = cKDTree(position[who].view(float).reshape(-1, 2))
-    i, j = who[tree.query_pairs(farthest, output_type='ndarray').T]
+    i, j = _candidate_pairs(position, who, farthest)
     offset = position[j] - position[i]
     distance = np.abs(offset)
     mutual = ((facing[i] - facing[j]) * offset.conj()).real / (2 * distance + 1e-12)
@@ -97,18 +94,31 @@ def _conversations(
     return np.array([i, j, strength]).T
 
 
+def _candidate_pairs(position: Floats, who: Integers, farthest: float) -> Integers:
+    """(2, m) pairs of `who`, among them all within `farthest` who are in no crush."""
+    if len(who) <= _CRUSH_COUNT:
+        return who[np.array(np.less.outer(who, who).nonzero())]
+    who = who[~_crushed(position[who])]
+    tree = cKDTree(position[who].view(float).reshape(-1, 2))
+    return who[tree.query_pairs(farthest, output_type='ndarray').T]
+
+
 def _ramp(values: Floats, zero: float, one: float) -> Floats:
     return np.minimum(np.maximum((values - zero) / (one - zero), 0), 1)
 
 
 def _crushed(points: Floats) -> Booleans:
     squares = _squares(points, _CRUSH_SIDE)
-    _, square, counts = np.unique(squares, return_inverse=True, return_counts=True)
-    return counts[square] > _CRUSH_COUNT
+    ordered = np.sort(squares)
+    later = ordered[_CRUSH_COUNT:]
+    overfull = later[later == ordered[:-_CRUSH_COUNT]]
+    return np.isin(squares, overfull) if len(overfull) else np.zeros(len(points), bool)
 
 
-def _squares(points: Floats, side: float) -> Floats:
-    return np.floor(points.view(float) / side).view(complex)
+def _squares(points: Floats, side: float) -> Integers:
+    """One number for each square of the plane."""
+    indices = np.floor(points.view(float) / side).astype(np.int64)
+    return (indices[::2] << 32) + indices[1::2]
 
 
 def _thinned(points: Floats, weights: Floats) -> tuple[Floats, Floats]:

@@ -25,12 +25,12 @@ class Settings:
     """
 
     kernel_width: float = 0.53
-    facing_length: float = 1.17
-    middle_weight: float = 0.29
-    front_weight: float = 0.15
-    shared_weight: float = 0.2
-    talking_distance: float = 3.0
-    talking_angle: float = 0.7
+    facing_length: float = 1.25
+    middle_weight: float = 0.32
+    front_weight: float = 0.13
+    shared_weight: float = 0.22
+    talking_distance: float = 3.47
+    talking_angle: float = 0.55
 
     def __post_init__(self) -> None:
         _require(self, kernel_width=(0.4, 2), facing_length=(0, 1.8), talking_angle=(0.1, 1.5))

@@ -98,6 +98,7 @@ def _log_lattice(field: SmoothField) -> tuple[Grid, Floats]:
 
 
 def _zones(level: str, excess: Floats, grid: Grid, frame: Frame) -> Iterator[Zone]:
+    excess[excess == 0] = -1e-6
     regions, count = ndimage.label(excess > 0)
     corner = np.array([grid.x, grid.y])
     rings: list[list[Floats]] = [[] for _ in range(count + 1)]
