@@ -30,9 +30,9 @@ setup(
     install_requires=[
         'matplotlib>=3.5',
         'numpy>=1.21',
-        'pandas>=1.3',
+        'Pillow',
         'PyYAML>=5.4',
-        'rosbags>=0.10',
+        'rosbags>=0.11',
         'scikit-image>=0.18',
         'scikit-learn>=0.23',
         'scipy>=1.8',

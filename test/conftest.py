@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-os.environ.setdefault('OPENBLAS_NUM_THREADS', '1')
+os.environ['OPENBLAS_NUM_THREADS'] = os.environ['OMP_NUM_THREADS'] = '1'
 os.environ['ROS_AUTOMATIC_DISCOVERY_RANGE'] = 'LOCALHOST'
 
 ROOT = Path(__file__).parents[1]
@@ -32,3 +32,20 @@ def cli():
         return done
 
     return run
+
+
+@pytest.fixture
+def stage():
+    pytest.importorskip('rclpy', reason='needs ROS 2: run `make test`')
+    from hri_social_nav.demo.stage import Stage
+
+    with Stage() as stage:
+        yield stage
+        assert 'Traceback' not in stage.log
+
+
+@pytest.fixture
+def rig(stage):
+    from support.rig import Rig
+
+    return Rig(stage)

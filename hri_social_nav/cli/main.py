@@ -45,7 +45,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one subcommand and return its exit status."""
     argv = sys.argv[1:] if argv is None else argv
     # The matrices are small: more BLAS threads only add waiting.
-    os.environ.setdefault('OPENBLAS_NUM_THREADS', '1')
+    for library in ('OPENBLAS', 'OMP'):
+        os.environ.setdefault(f'{library}_NUM_THREADS', '1')
     arguments = _parser(argv[0] if argv else None).parse_args(argv)
     logging.basicConfig(format='%(message)s')
     logging.getLogger('hri_social_nav').setLevel(logging.INFO)

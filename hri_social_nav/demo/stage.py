@@ -30,11 +30,11 @@ class Stage:
         environment: What a process needs to join this graph.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, domain: int | None = None) -> None:
         os.environ['ROS_AUTOMATIC_DISCOVERY_RANGE'] = 'LOCALHOST'
         if os.environ.get('ROS_DISTRO') == 'humble':
             os.environ['ROS_LOCALHOST_ONLY'] = '1'
-        domain = next(_DOMAINS)
+        domain = domain or next(_DOMAINS)
         self._folder = tempfile.TemporaryDirectory()
         self.environment = {
             **os.environ,

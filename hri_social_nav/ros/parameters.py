@@ -12,6 +12,7 @@ from rcl_interfaces.msg import (
     ParameterDescriptor,
     SetParametersResult,
 )
+from rclpy.exceptions import InvalidParameterValueException
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 
@@ -49,7 +50,11 @@ def declare_settings(
     fields = {field.name: field for field in dataclasses.fields(kind)}  # type: ignore[arg-type]
     for name, field in fields.items():
         default = list(field.default) if isinstance(field.default, tuple) else field.default
-        node.declare_parameter(name, default, _descriptor(field, read_only=on_change is None))
+        try:
+            node.declare_parameter(name, default, _descriptor(field, read_only=on_change is None))
+        except InvalidParameterValueException:
+            low, high = field.metadata['range']
+            raise InputError(f'Parameter {name} must be from {low} to {high}.') from None
 
     def settings_with(changes: list[Parameter]) -> Settings:
         values = {each.name: each.value for each in [*node.get_parameters([*fields]), *changes]}

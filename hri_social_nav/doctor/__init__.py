@@ -1,0 +1,1 @@
+"""Why a running system, a bag or a parameter file shows nothing."""
