@@ -12,6 +12,7 @@ from hri_social_nav.learning.gates import Gate
 _FOLDS = 10
 _ANCHOR_WALKS = 15
 _TAIL = 6
+_SHUT_OUT, _ODD_WALKS = 0.75, 2
 
 
 def _held_out_scores(gate: Gate, walks: Floats, rejected: float) -> Floats:
@@ -75,4 +76,16 @@ def joint_thresholds(
     first_rejected_at = np.sort(np.min([*map(_rarities, scores)] / shares[:, None], axis=0))
     spending = np.interp(rejected * (count + 1), np.arange(count + 1), [0, *first_rejected_at])
     spending = max(spending, rejected)  # safe even if no two gates turn away the same walk
-    return [threshold(row, spending * share) for row, share in zip(scores, shares, strict=True)]
+    return [
+        _keeping_bad_out(gate, row, spending * share)
+        for gate, row, share in zip(gates, scores, shares, strict=True)
+    ]
+
+
+def _keeping_bad_out(gate: Gate, scores: Floats, rejected: float) -> float:
+    """The threshold, but a couple of odd walks among a few may not open the gate to the bad."""
+    limit = threshold(scores, rejected)
+    if gate.plan.bad is None or gate.plan.role == 'early':
+        return limit
+    shut = threshold(gate.score(gate.plan.bad), _SHUT_OUT)
+    return min(limit, max(shut, threshold(scores, rejected + _ODD_WALKS / (len(scores) + 1))))

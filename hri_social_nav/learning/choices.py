@@ -63,11 +63,13 @@ def find_choices(walks: Floats, most: int) -> list[Choice]:
                 along = smooth @ direction
                 strength, _ = _valley(along, len(walks))
                 if strength >= least:
-                    candidates.append((strength * handicap, int(step), direction, along))
+                    # Where the valley is empty for long, prefer where it is widest.
+                    merit = strength * handicap * along.std() ** 0.1
+                    candidates.append((merit, strength, int(step), direction, along))
     choices: list[Choice] = []
     candidates.sort(key=lambda each: -each[0])
-    for strength, step, direction, along in candidates:
-        rivals_first = strength >= max(_STRONG, _RIVAL * candidates[0][0])
+    for merit, strength, step, direction, along in candidates:
+        rivals_first = strength >= _STRONG and merit >= _RIVAL * candidates[0][0]
         if not choices or (len(choices) < most and rivals_first):
             choice = Choice(step, direction, np.searchsorted(_cuts(along), along))
             if all(_independent(choice, earlier) for earlier in choices):

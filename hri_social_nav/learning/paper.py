@@ -43,9 +43,9 @@ def learn_paper(
     theta: float = 27,
     window: int = 9,
     order: int = 1,
-    prune: float = 0.1,
+    prune: float = 0.25,
 ) -> Formula:
-    """A formula for (steps, channels) signals. The defaults are the paper's.
+    """A formula for (steps, channels) signals. The defaults are the paper's, which gives no `prune`.
 
     Args:
         signals: Good walks of any lengths; each holds its last sample.

@@ -21,7 +21,7 @@ _CHOICE_REACHES = (0.05, 0.15, 0.4)
 _GUARD_REACH = 0.2
 _JUST_AFTER = 0.04
 _INTERVAL_HANDICAP = 0.02
-_GUARD_STEPS, _GUARD_INTERVALS, _EARLY_STEPS = 24, 8, 100
+_SEARCH_STEPS, _SEARCH_INTERVALS = 24, 8
 _FINALISTS = 4
 _FOLDS = 4
 _LEAST_GAIN, _LEAST_CAUGHT = 0.03, 2
@@ -75,7 +75,7 @@ def guard_plans(
         options.sort(key=lambda plan: plan.size - _caught(plan, good, missed, rejected).sum())
         gains = [_caught_unseen(plan, good, rejected) - plan.size for plan in options[:_FINALISTS]]
         best = options[int(np.argmax(gains))]
-        if max(gains) + best.size < max(enough, 3 * rejected * len(missed)):
+        if max(gains) + best.size < max(enough, 4 * rejected * len(missed) + _LEAST_CAUGHT):
             break
         plans.append(best)
         predicates -= best.size
@@ -94,12 +94,21 @@ def early_plan(examples: Examples, choice: Choice | None, rejected: float) -> Pl
         return None
     # A few bad walks are caught by luck at some step, so nearly all of those must be.
     needed = min(max(share * len(bad), len(bad) / 2 + 3), len(bad))
-    for step in range(0, length, max(1, length // _EARLY_STEPS)):
-        plan = Plan(step, step, 'early', choice, bad)
-        promising = _caught(plan, good, bad, rejected).sum() >= needed
-        if promising and _caught_unseen(plan, good, rejected) >= 0.9 * needed:
-            return plan
-    return None
+
+    def first_good_enough(steps: range) -> Plan | None:
+        for step in steps:
+            plan = Plan(step, step, 'early', choice, bad)
+            promising = _caught(plan, good, bad, rejected).sum() >= needed
+            if promising and _caught_unseen(plan, good, rejected) >= 0.9 * needed:
+                return plan
+        return None
+
+    stride = max(1, length // _SEARCH_STEPS)
+    rough = first_good_enough(range((length - 1) % stride, length, stride))
+    if rough is None:
+        return None
+    before = range(max(rough.start - stride + 1, 0), rough.start, max(1, stride // _SEARCH_STEPS))
+    return first_good_enough(before) or rough
 
 
 def _caught(plan: Plan, good: Floats, bad: Floats, rejected: float) -> Booleans:
@@ -122,7 +131,7 @@ def _caught_unseen(plan: Plan, good: Floats, rejected: float) -> int:
 
 def _guard_intervals(examples: Examples) -> Iterator[tuple[int, int]]:
     last = examples.common_length - 1
-    for count, reach in (_GUARD_STEPS, 0), (_GUARD_INTERVALS, _GUARD_REACH * last):
+    for count, reach in (_SEARCH_STEPS, 0), (_SEARCH_INTERVALS, _GUARD_REACH * last):
         yield from sorted({_around(step, reach, examples) for step in np.linspace(0, last, count)})
 
 
