@@ -22,7 +22,7 @@ from hri_social_nav.social_map.samples import ROOT
 # Lengths in kernel units, in which the kernel is exp(-d²): 0.75 m by default.
 _REACH = 5.6
 _RASTER_REACH = 3.0
-_LATTICE_STEP = 0.27
+_LATTICE_STEP = 0.34
 _POINT_TILE = 5.0
 
 _MOST_CELLS_A_STEP = 32

@@ -14,6 +14,8 @@ Patch = tuple[int, int, Floats]
 
 # The widest lattice that `upsampled` takes, without its margin.
 MOST_STEPS = 120
+# Keys' parameter. The usual -0.5 errs by half as much again in the creases between people.
+_SHARPNESS = -0.6
 
 
 class Grid(NamedTuple):
@@ -47,8 +49,8 @@ def upsampled(lattice: Floats, factor: int) -> Floats:
 def _cubic_weights(factor: int) -> Floats:
     """(factor, 4) weights of Keys' cubic convolution."""
     distance = np.abs(np.arange(factor)[:, None] / factor - np.arange(-1, 3))
-    inner = np.polyval([1.5, -2.5, 0, 1], distance)
-    outer = np.polyval([-0.5, 2.5, -4, 2], distance)
+    inner = np.polyval([_SHARPNESS + 2, -_SHARPNESS - 3, 0, 1], distance)
+    outer = _SHARPNESS * np.polyval([1, -5, 8, -4], distance)
     return np.where(distance < 1, inner, outer).astype(np.float32)
 
 

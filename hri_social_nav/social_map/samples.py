@@ -35,76 +35,76 @@ def training_set(
     states: Floats, certainty: Floats | None, bonds: Floats | None, settings: Settings
 ) -> Floats:
     """(3, n) rows of x, y and weight. Without `bonds`, they are judged from this instant."""
-    x, y, yaw, vx, vy = states.T
-    position, velocity = x + 1j * y, vx + 1j * vy
-    facing = np.exp(1j * yaw)
-    facing[np.isnan(yaw)] = 0
-    standing = _ramp(np.abs(velocity), _WALKING_SPEED, _STANDING_SPEED)
+    position = states[:, :2].copy().view(complex)[:, 0]
+    velocity = states[:, 3:].copy().view(complex)[:, 0]
+    facing = np.exp(1j * states[:, 2])
+    facing[np.isnan(facing)] = 0
+    speed = np.abs(velocity)
 
-    axis = _axis(facing, velocity, settings)
-    points = position + _ALONG_AXIS * axis
+    points = position + _ALONG_AXIS * _axis(facing, velocity, speed, settings)
     weights = np.empty(points.shape)
     weights.T[:] = BODY_WEIGHT, settings.middle_weight, settings.front_weight
     if certainty is not None:
         weights *= certainty**ROOT
 
     if bonds is None:
-        bonds = _conversations(position, facing, standing, settings)
-    if len(bonds):
-        i, j = bonds[:, :2].T.astype(int)
-        strength = bonds[:, 2]
+        i, j, strength = _conversations(position, facing, speed, settings)
+    else:
+        (i, j), strength = bonds[:, :2].T.astype(int), bonds[:, 2]
+    if len(strength):
         if certainty is not None:
             strength = strength * np.minimum(certainty[i], certainty[j])
         between = position[i] + _ALONG_BOND * (position[j] - position[i])
-        shared = np.tile(settings.shared_weight * strength**ROOT, len(_ALONG_BOND))
-        points, weights = np.append(points, between), np.append(weights, shared)
+        shared = [settings.shared_weight * strength**ROOT] * len(_ALONG_BOND)
+        points = np.concatenate([points, between], axis=1)
+        weights = np.concatenate([weights, shared], axis=1)
 
     kept = weights > _NEGLIGIBLE_WEIGHT
     points, weights = _thinned(points[kept], weights[kept])
     return np.array([points.real, points.imag, weights])
 
 
-def _axis(facing: Floats, velocity: Floats, settings: Settings) -> Floats:
+def _axis(facing: Floats, velocity: Floats, speed: Floats, settings: Settings) -> Floats:
     """From each person to their farthest sample: along facing at rest, along motion at speed."""
-    rest = _LONGEST_AXIS * math.atanh(settings.facing_length / _LONGEST_AXIS)
-    axis = facing * (rest / (1 + np.abs(velocity))) + velocity * _LOOK_AHEAD
-    length = np.abs(axis) / _LONGEST_AXIS + 1e-12
-    return axis * (np.tanh(length) / length)
+    at_rest = math.atanh(settings.facing_length / _LONGEST_AXIS)
+    axis = facing * (at_rest / (1 + speed)) + velocity * (_LOOK_AHEAD / _LONGEST_AXIS)
+    length = np.abs(axis) + 1e-12
+    return axis * (_LONGEST_AXIS * np.tanh(length) / length)
 
 
 def _conversations(
-    position: Floats, facing: Floats, standing: Floats, settings: Settings
-) -> Floats:
-    """Bonds between people who stand facing each other, smooth in every input."""
-    (who,) = np.logical_and(standing, facing).nonzero()
-    if len(who) < 2:
-        return np.empty((0, 3))
+    position: Floats, facing: Floats, speed: Floats, settings: Settings
+) -> tuple[Integers, Integers, Floats]:
+    """Bonds between people who stand facing each other, continuous in every input."""
+    (who,) = np.logical_and(speed < _WALKING_SPEED, facing).nonzero()
     farthest = settings.talking_distance + _TALKING_FADE
+    turned_away = math.cos(settings.talking_angle)
     i, j = _candidate_pairs(position, who, farthest)
     offset = position[j] - position[i]
     distance = np.abs(offset)
     mutual = ((facing[i] - facing[j]) * offset.conj()).real / (2 * distance + 1e-12)
-    turned_away = math.cos(settings.talking_angle)
-    (near,) = (mutual > turned_away).nonzero()
-    if not len(near):
-        return np.empty((0, 3))
+    (near,) = ((mutual > turned_away) & (distance < farthest)).nonzero()
     i, j = i[near], j[near]
-    strength = _ramp(mutual[near], turned_away, 1) * standing[i] * standing[j]
-    strength *= _ramp(distance[near], farthest, settings.talking_distance)
-    return np.array([i, j, strength]).T
+    if not len(near):
+        return i, j, distance[near]
+    # Each cue runs from 0, where it rules a conversation out, to 1.
+    cues = [
+        (mutual[near] - turned_away) / (1 - turned_away),
+        (farthest - distance[near]) / _TALKING_FADE,
+        (_WALKING_SPEED - np.maximum(speed[i], speed[j])) / (_WALKING_SPEED - _STANDING_SPEED),
+    ]
+    return i, j, np.minimum(cues, 1).prod(axis=0)
 
 
-def _candidate_pairs(position: Floats, who: Integers, farthest: float) -> Integers:
-    """(2, m) pairs of `who`, among them all within `farthest` who are in no crush."""
+def _candidate_pairs(position: Floats, who: Integers, farthest: float) -> tuple[Integers, Integers]:
+    """Pairs of `who`, among them all within `farthest` who are in no crush."""
     if len(who) <= _CRUSH_COUNT:
-        return who[np.array(np.less.outer(who, who).nonzero())]
-    who = who[~_crushed(position[who])]
-    tree = cKDTree(position[who].view(float).reshape(-1, 2))
-    return who[tree.query_pairs(farthest, output_type='ndarray').T]
-
-
-def _ramp(values: Floats, zero: float, one: float) -> Floats:
-    return np.minimum(np.maximum((values - zero) / (one - zero), 0), 1)
+        first, second = (who[:, None] < who).nonzero()
+    else:
+        who = who[~_crushed(position[who])]
+        tree = cKDTree(position[who].view(float).reshape(-1, 2))
+        first, second = tree.query_pairs(farthest, output_type='ndarray').T
+    return who[first], who[second]
 
 
 def _crushed(points: Floats) -> Booleans:

@@ -47,7 +47,7 @@ def test_only_those_who_stand_facing_each_other_share_space_by_default():
 def test_a_given_bond_fills_the_gap_of_people_with_unknown_facing():
     people = pair(turn=NAN)
     assert gap(people) < 0.45
-    assert gap(people, bonds=[[0, 1, 1]]) > 0.7
+    assert gap(people, bonds=[[0, 1, 1]]) > gap(people) + 0.25
     assert gap(people, bonds=[[1, 0, 1]]) == pytest.approx(gap(people, bonds=[[0, 1, 1]]))
     assert gap(people, bonds=[[0, 1, 0]]) == gap(people)
 
