@@ -23,7 +23,7 @@ from hri_social_nav.groups.model import GroupModel
 from hri_social_nav.groups.tracker import Membership
 from hri_social_nav.people.playback import frames
 
-CANDIDATES, BEST = 128, 6
+CANDIDATES, BEST = 256, 4
 # Each parameter's range, and the sets that can tell about it.
 RANGES = {
     'company_distance': (1.2, 1.8, WALKING_SETS),

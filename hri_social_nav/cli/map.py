@@ -29,15 +29,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from hri_social_nav.reports.animation import write_animation, write_still
-    from hri_social_nav.reports.scene_film import film, still
-
     at, start, end = arguments.at, arguments.start, arguments.end
     if at is not None and (start, end) != (-math.inf, math.inf):
         raise InputError(
             '--at draws one instant, --start and --end animate. Give one or the other.'
         )
     scene = _choose(arguments, read_input(arguments))
+
+    from hri_social_nav.reports.animation import write_animation, write_still
+    from hri_social_nav.reports.scene_film import film, still
+
     if at is None:
         write_animation(arguments.output, *film(scene, start, end))
     else:

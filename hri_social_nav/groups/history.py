@@ -21,8 +21,8 @@ NEIGHBOURS = 12
 CROWD_RADIUS = 6.0
 LONG_MEMORY = 5.0
 SHORT_MEMORY = 0.7
-# The first sighting of a pair counts for at most this long (s), however rare the frames are.
-FIRST_SIGHTING = 0.4
+# A newcomer's velocity may be a guess, so their first frame counts for at most this long (s).
+FIRST_SIGHTING = 0.2
 
 # Columns of the means, the long-lived ones first. A column of ones tells how much has been seen.
 _DISTANCE, _DRIFT, _PACE, _CROWD, _LONG_WEIGHT = range(5)
@@ -81,7 +81,8 @@ class PairHistory:
         count = len(ids)
 
         rank = {name: place for place, name in enumerate(ids)}
-        old = np.array([rank.get(name, -1) for name in self._ids], np.int64)[self._ranks]
+        new_rank = np.array([rank.get(name, -1) for name in self._ids], np.int64)
+        old = new_rank[self._ranks]
         old_keys = np.where(old.min(axis=1) < 0, -1, old[:, 0] * count + old[:, 1])
         near, room, crowd = _neighbours(states[:, :2])
         keys = np.unique(np.concatenate([near[0] * count + near[1], old_keys[keep]]))
@@ -94,7 +95,9 @@ class PairHistory:
         earlier[places[found]] = found
 
         sample = _sample(states, ranks, room, crowd)
-        sums = sample * -np.expm1(-min(elapsed, FIRST_SIGHTING) / _MEMORY)
+        span = np.full(count, min(elapsed, FIRST_SIGHTING))
+        span[new_rank[new_rank >= 0]] = elapsed
+        sums = sample * -np.expm1(-span[ranks].min(axis=1, keepdims=True) / _MEMORY)
         age = np.full(len(keys), elapsed)
         kept, decay = places[found], np.exp(-elapsed / _MEMORY)
         sums[kept] = decay * self._sums[found] + (1 - decay) * sample[kept]

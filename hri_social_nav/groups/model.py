@@ -38,14 +38,14 @@ class GroupModel:
         focus_chaining: As `company_chaining`, for people who stand.
     """
 
-    company_distance: float = 1.4
-    drift_cost: float = 1.16
-    company_slope: float = 4.66
-    company_chaining: float = 0.76
+    company_distance: float = 1.38
+    drift_cost: float = 0.94
+    company_slope: float = 4.86
+    company_chaining: float = 0.78
     crowd_caution: float = 0.68
-    focus_gap: float = 0.65
-    focus_slope: float = 6.12
-    focus_chaining: float = 0.31
+    focus_gap: float = 0.68
+    focus_slope: float = 6.47
+    focus_chaining: float = 0.27
 
     def judge(self, pairs: Pairs, were_together: Booleans) -> tuple[Floats, Floats]:
         """Each pair's probability of being together, and its chaining."""

@@ -29,6 +29,7 @@ class Grouping:
     Attributes:
         groups: The ids in each group of two or more, by a number that lasts as long as the group.
         bonds: (m, 3) rows of i, j, strength: rows i and j of the frame share space, from 0 to 1.
+            The map also weighs a bond by certainty, so it fades out with a member who is lost.
     """
 
     groups: dict[int, tuple[str, ...]]
@@ -68,17 +69,13 @@ class GroupTracker:
         self._t = frame.t
         pairs = self._history.update(frame, elapsed, keep=np.flatnonzero(self._strength))
         labels, probability = self._membership.update(len(frame.ids), pairs)
-        return Grouping(
-            self._number(frame.ids, labels), self._bonds(frame, pairs, probability, elapsed)
-        )
+        return Grouping(self._number(frame.ids, labels), self._bonds(pairs, probability, elapsed))
 
-    def _bonds(self, frame: Frame, pairs: Pairs, probability: Floats, elapsed: float) -> Floats:
+    def _bonds(self, pairs: Pairs, probability: Floats, elapsed: float) -> Floats:
         wanted = np.clip(2 * probability / SURE_BOND - 1, 0.0, 1.0)
         before = np.append(self._strength, 0.0)[pairs.earlier]
         self._strength = np.clip(wanted, before - elapsed / FADE, before + elapsed / FADE)
-        # Someone who is lost fades out by their certainty, and takes their bonds along.
-        strength = self._strength * frame.certainty[pairs.people].min(axis=1)
-        return np.column_stack([pairs.people, strength])[strength > 0]
+        return np.column_stack([pairs.people, self._strength])[self._strength > 0]
 
     def _number(self, ids: tuple[str, ...], labels: Integers) -> dict[int, tuple[str, ...]]:
         """A number goes to the group with most of the people, two at least, who last had it."""

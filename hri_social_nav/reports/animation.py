@@ -39,11 +39,13 @@ def write_still(path: Path, picture: Image.Image) -> None:
 def _in_one_palette(pictures: Iterator[Image.Image]) -> Iterator[Image.Image]:
     """Colours that hold still neither flicker nor need storing again."""
     first = next(pictures)
-    own = first.quantize(190, method=_MOST_COVERAGE).convert('RGB')
+    own = np.asarray(first.quantize(190, method=_MOST_COVERAGE).convert('RGB'))
+    # Pillow matches colours roughly, and would take a near-white for the background.
+    own = own[own.min(axis=2) < 248]
     # A coarse cube serves the colours that only later pictures have.
     cube = np.array(list(product((0, 85, 170, 255), repeat=3)), np.uint8)
     palette = Image.new('P', (1, 1))
-    palette.putpalette(np.unique(np.vstack([np.asarray(own).reshape(-1, 3), cube]), axis=0).tobytes())
+    palette.putpalette(np.unique(np.vstack([own, cube]), axis=0).tobytes())
     for picture in chain([first], pictures):
         yield picture.quantize(palette=palette, dither=_NO_DITHER)
 

@@ -28,7 +28,7 @@ _SHADES = LinearSegmentedColormap.from_list('field', ['#6fa8dc00', '#6fa8dcff'])
 _HALO = [withStroke(linewidth=1.8, foreground='white')]
 _DPI = 100
 # Pixels around the plot.
-_LEFT, _RIGHT, _BOTTOM, _TOP = 64, 84, 78, 34
+_LEFT, _RIGHT, _BOTTOM, _TOP = 84, 76, 78, 34
 _CIRCLE = np.exp(2j * np.pi * np.arange(20) / 20)
 _SHOULDERS = 0.13 * _CIRCLE.real + 0.23j * _CIRCLE.imag
 _NOSE = np.array([0.06 + 0.12j, 0.3, 0.06 - 0.12j])
@@ -44,7 +44,7 @@ class Raster(NamedTuple):
 
 
 class Line(NamedTuple):
-    """A polyline through (k, 2) points. Its width is in points, whatever the scale."""
+    """A polyline through (k, 2) points. Its width is in points, and less in a wide view."""
 
     points: Floats
     colour: Colour
@@ -120,6 +120,7 @@ class Canvas:
         bar.set_ylabel(self._raster_name, size=9)
         self._axes = add_axes(start, width)
         self._axes.set(xlim=(left, right), ylim=(bottom, top), autoscale_on=False)
+        self._axes.ticklabel_format(style='plain', useOffset=False)
         self._axes.grid(color='0.94')
         self._axes.set_xlabel('x (m)', size=9)
         self._axes.set_ylabel('y (m)', size=9)
@@ -157,7 +158,7 @@ class Canvas:
         yield LineCollection(
             [line.points for line in lines],
             colors=[line.colour for line in lines],
-            linewidths=[line.width for line in lines],
+            linewidths=[line.width / min(self._zoom, 3) for line in lines],
             capstyle='round',
             joinstyle='round',
         )

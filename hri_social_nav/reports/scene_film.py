@@ -43,7 +43,7 @@ def still(scene: Scene, t: float) -> Image.Image:
 
 def film(scene: Scene, start: float, end: float) -> tuple[Iterator[Image.Image], float]:
     """Pictures of the stamps from `start` to `end`, and for how long to show each."""
-    stamps = np.unique(_between(scene, start, end).t)
+    stamps = np.unique(scene.between(start, end).t)
     ticks = np.floor((stamps - stamps[0]) / _SHORTEST_STEP + 0.01)
     stamps = stamps[np.unique(ticks, return_index=True)[1]]
     stride = math.ceil(len(stamps) / MOST_PICTURES)
@@ -66,15 +66,10 @@ def _pictures(scene: Scene, stamps: Floats) -> Iterator[Image.Image]:
 
 def _states(scene: Scene, stamps: Floats) -> Iterator[MapState]:
     mapping, wanted = Mapping(), set(stamps.tolist())
-    for frame in frames(_between(scene, stamps[0] - _WARM_UP, stamps[-1])):
+    for frame in frames(scene.between(stamps[0] - _WARM_UP, stamps[-1])):
         state = mapping.update(frame)
         if frame.t in wanted:
             yield state
-
-
-def _between(scene: Scene, start: float, end: float) -> Scene:
-    rows = slice(np.searchsorted(scene.t, start), np.searchsorted(scene.t, end, side='right'))
-    return replace(scene, t=scene.t[rows], who=scene.who[rows], states=scene.states[rows])
 
 
 def _places(state: MapState) -> Floats:
