@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hri_social_nav.arrays import Floats, Integers
-from hri_social_nav.social_map import SocialMap
+from hri_social_nav.pipeline.mapping import Crowd
 
 NO_COST = -1
 """A 0 would turn unknown space into free space."""
@@ -62,8 +62,10 @@ class Geometry(NamedTuple):
             (x - self.x) / self.resolution
         )
 
-    def covering(self, bounds: tuple[float, float, float, float]) -> Box | None:
-        """Its cells that touch the rectangle xmin, ymin, xmax, ymax."""
+    def touched_by(self, crowd: Crowd) -> Box | None:
+        """Its cells that can have cost."""
+        if not (bounds := crowd.social_map.bounds):
+            return None
         row, column = self.cell(*bounds[2:])
         return Box(*self.cell(*bounds[:2]), row + 1, column + 1).within(self.whole)
 
@@ -86,13 +88,13 @@ class RollingWindow:
         return True
 
 
-def cost_cells(social_map: SocialMap | None, geometry: Geometry, box: Box, peak: int) -> Integers:
+def cost_cells(crowd: Crowd | None, geometry: Geometry, box: Box, peak: int) -> Integers:
     """The int8 cost of a box's cells: NO_COST, or 1 to `peak`."""
     cells = np.full(box.shape, NO_COST, np.int8)
-    if social_map is not None:
+    if crowd:
         step = geometry.resolution
         origin = (geometry.x + box.column * step, geometry.y + box.row * step)
-        for row, column, block in social_map.patches(origin, step, box.shape):
+        for row, column, block in crowd.social_map.patches(origin, step, box.shape):
             cost = (block * np.float32(peak) + np.float32(0.5)).astype(np.int8)
             cost -= cost == 0
             cells[row : row + cost.shape[0], column : column + cost.shape[1]] = cost
@@ -117,13 +119,10 @@ class PatchPlanner:
         self._drawn: deque[_Drawn] = deque()
         self._owed: dict[tuple[int, int], int] = {}
 
-    def plan(
-        self, t: float, social_map: SocialMap | None, positions: Floats, robot: Floats | None
-    ) -> Box | None:
+    def plan(self, t: float, crowd: Crowd | None) -> Box | None:
         """The box to send now, if any. `t` is on a clock that never jumps."""
-        bounds = social_map and social_map.bounds
-        if bounds and (box := self.geometry.covering(bounds)):
-            self._drawn.append(_Drawn(t, box, self._tiles_near(positions)))
+        if crowd and (box := self.geometry.touched_by(crowd)):
+            self._drawn.append(_Drawn(t, box, self._tiles_near(crowd.states[:, :2])))
         if not self._drawn:
             return None
         rows, columns, row_ends, column_ends = zip(*(d.box for d in self._drawn), strict=True)
@@ -137,9 +136,9 @@ class PatchPlanner:
             self._drawn.popleft()
         if not too_large:
             return box
-        if robot is None:
+        if crowd is None or crowd.robot is None:
             return self.sweep()
-        row, column = self.geometry.cell(*robot)
+        row, column = self.geometry.cell(*crowd.robot[0, :2])
         half = _TILE // 2
         return box.within(Box(row - half, column - half, row + half, column + half))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,9 @@ import numpy as np
 
 from hri_social_nav.arrays import Floats
 from hri_social_nav.groups import Grouping, GroupTracker
+from hri_social_nav.nav2.anticipation import anticipate
 from hri_social_nav.people.model import Frame
+from hri_social_nav.pipeline.settings import CostSettings
 from hri_social_nav.social_map import SocialMap
 
 if TYPE_CHECKING:
@@ -31,6 +33,28 @@ def moved(states: Floats, pose: Pose) -> Floats:
 
 
 @dataclass(frozen=True)
+class Crowd:
+    """The input of a grid's social map. `robot` is one row like those of `states`."""
+
+    states: Floats
+    certainty: Floats
+    bonds: Floats
+    robot: Floats | None
+
+    @cached_property
+    def social_map(self) -> SocialMap:
+        """The fitted map."""
+        return SocialMap().fit(self.states, self.certainty, self.bonds)
+
+    def placed_at(self, pose: Pose) -> Crowd:
+        """The same in another frame, in which its own lies at `pose`."""
+        if pose == SAME_FRAME:
+            return self
+        robot = None if self.robot is None else moved(self.robot, pose)
+        return replace(self, states=moved(self.states, pose), robot=robot)
+
+
+@dataclass(frozen=True)
 class MapState:
     """One instant. The map and the zones are computed only if somebody asks for them."""
 
@@ -40,7 +64,7 @@ class MapState:
     @cached_property
     def social_map(self) -> SocialMap:
         """The map in the fixed frame."""
-        return self._fit(self.frame.states)
+        return SocialMap().fit(self.frame.states, self.frame.certainty, self.grouping.bonds)
 
     @cached_property
     def zones(self) -> list[Zone]:
@@ -49,12 +73,13 @@ class MapState:
 
         return find_zones(self.social_map, self.frame)
 
-    def social_map_at(self, pose: Pose) -> SocialMap:
-        """The map in another frame, in which the fixed frame lies at `pose`."""
-        return self.social_map if pose == SAME_FRAME else self._fit(moved(self.frame.states, pose))
-
-    def _fit(self, states: Floats) -> SocialMap:
-        return SocialMap().fit(states, self.frame.certainty, self.grouping.bonds)
+    def crowd(self, settings: CostSettings) -> Crowd:
+        """What the grids show: the people and, if so set, where the robot is likely to meet them."""
+        frame = self.frame
+        rows = anticipate(frame, settings.max_speed) if settings.anticipate else None
+        states, certainty = rows or (frame.states, frame.certainty)
+        robot = np.array([frame.robot]) if frame.robot else None
+        return Crowd(states, certainty, self.grouping.bonds, robot)
 
 
 class Mapping:

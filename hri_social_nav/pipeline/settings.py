@@ -27,6 +27,8 @@ class CostSettings:
 
     # 99 is inscribed on Lyrical, and no planner starts from inside a lethal core.
     peak_cost: int = setting(90, 'Grid value where sociality is 1.', 1, 98)
+    anticipate: bool = setting(True, 'Add cost where the robot is likely to meet a walker.')
+    max_speed: float = setting(0.5, "The robot's top speed in m/s.", 0.05, 10.0)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from map_msgs.msg import OccupancyGridUpdate
 from nav_msgs.msg import OccupancyGrid
 from rclpy.serialization import deserialize_message
 
-from hri_social_nav.arrays import Booleans, Floats
+from hri_social_nav.arrays import Booleans, Integers
 from hri_social_nav.errors import InputError
 from hri_social_nav.limits import MAX_GRID_CELLS
 from hri_social_nav.messages.feed import MissingTransform
@@ -24,13 +24,10 @@ from hri_social_nav.pipeline.grids import (
     RollingWindow,
     cost_cells,
 )
-from hri_social_nav.pipeline.mapping import SAME_FRAME, MapState, Pose, moved
+from hri_social_nav.pipeline.mapping import SAME_FRAME, Crowd, Pose
 from hri_social_nav.pipeline.message_parts import ERROR, OK, WARN, Status
 from hri_social_nav.ros.interfaces import LATCHED, geometry_of, make
 from hri_social_nav.ros.people_node import PeopleNode
-from hri_social_nav.social_map import SocialMap
-
-_NOBODY = np.empty((0, 2))
 
 
 class GridTopic:
@@ -42,20 +39,16 @@ class GridTopic:
         self._patches = node.create_publisher(OccupancyGridUpdate, f'~/{name}_updates', 5)
         self._planner: PatchPlanner | None = None
         self._unknown: Booleans | None = None
-        self._social_map: SocialMap | None = None
+        self._crowd: Crowd | None = None
         self._problem = ''
 
-    def draw(self, state: MapState | None, peak: int) -> None:
+    def draw(self, crowd: Crowd | None, peak: int) -> None:
         """Show these people, or nobody."""
         if self._planner is None:
             return
-        self._social_map, positions, robot = None, _NOBODY, None
-        if state and (pose := self._fixed_frame_pose()):
-            self._social_map = state.social_map_at(pose)
-            positions = moved(state.frame.states, pose)[:, :2]
-            if state.frame.robot:
-                robot = moved(np.array([state.frame.robot]), pose)[0, :2]
-        self._send(self._planner, positions, robot, peak)
+        pose = self._fixed_frame_pose() if crowd else None
+        self._crowd = crowd.placed_at(pose) if crowd and pose else None
+        self._send(self._planner, peak)
 
     def sweep(self, peak: int) -> None:
         """Refresh one part that is too far from the robot to be in every patch."""
@@ -87,7 +80,7 @@ class GridTopic:
         self._planner = PatchPlanner(geometry)
         self._publish_grid(info, cost_cells(None, geometry, geometry.whole, 0))
 
-    def _publish_grid(self, info: Any, cells: Floats) -> None:
+    def _publish_grid(self, info: Any, cells: Integers) -> None:
         head = self._node.header(frame=self._frame)
         self._grids.publish(message_parts.grid(make, head, info, cells))
 
@@ -102,16 +95,14 @@ class GridTopic:
             self._problem = f'People cannot be placed on it. {error}'
             return None
 
-    def _send(
-        self, planner: PatchPlanner, positions: Floats, robot: Floats | None, peak: int
-    ) -> None:
-        box = planner.plan(time.monotonic(), self._social_map, positions, robot)
+    def _send(self, planner: PatchPlanner, peak: int) -> None:
+        box = planner.plan(time.monotonic(), self._crowd)
         self._patch(planner.geometry, box, peak)
 
     def _patch(self, geometry: Geometry, box: Box | None, peak: int) -> None:
         if box is None:
             return
-        cells = cost_cells(self._social_map, geometry, box, peak)
+        cells = cost_cells(self._crowd, geometry, box, peak)
         if self._unknown is not None:
             # Nav2 would replace unknown space with our cost, and plan through it.
             unknown = self._unknown[box.row : box.row_end, box.column : box.column_end]
@@ -157,7 +148,7 @@ class RollingGrid(GridTopic):
         self._window = window
         self._recentre()
 
-    def draw(self, state: MapState | None, peak: int) -> None:
+    def draw(self, crowd: Crowd | None, peak: int) -> None:
         """Show these people, or nobody, around the robot."""
         feed = self._node.inputs.feed
         try:
@@ -165,9 +156,9 @@ class RollingGrid(GridTopic):
         except MissingTransform:
             pass
         else:
-            if state and self._window.follow(x, y):
+            if crowd and self._window.follow(x, y):
                 self._recentre()
-        super().draw(state, peak)
+        super().draw(crowd, peak)
 
     def _recentre(self) -> None:
         geometry = self._window.geometry
@@ -179,13 +170,10 @@ class WholeRollingGrid(RollingGrid):
 
     _blank = True
 
-    def _send(
-        self, planner: PatchPlanner, positions: Floats, robot: Floats | None, peak: int
-    ) -> None:
+    def _send(self, planner: PatchPlanner, peak: int) -> None:
         geometry = planner.geometry
-        bounds = self._social_map and self._social_map.bounds
-        blank = not (bounds and geometry.covering(bounds))
+        blank = not (self._crowd and geometry.touched_by(self._crowd))
         if not (blank and self._blank):
-            cells = cost_cells(self._social_map, geometry, geometry.whole, peak)
+            cells = cost_cells(self._crowd, geometry, geometry.whole, peak)
             self._publish_grid(message_parts.grid_info(make, geometry), cells)
         self._blank = blank

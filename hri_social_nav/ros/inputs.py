@@ -13,6 +13,7 @@ from rclpy.serialization import deserialize_message
 from tf2_msgs.msg import TFMessage
 
 from hri_social_nav.messages.feed import FeedSettings, PeopleFeed
+from hri_social_nav.people.matching import preload
 from hri_social_nav.people.model import Frame
 from hri_social_nav.pipeline.diagnosis import diagnose
 from hri_social_nav.pipeline.message_parts import ERROR, Status
@@ -41,6 +42,7 @@ class Inputs:
     ) -> None:
         self.feed = PeopleFeed(declare_settings(node, FeedSettings))
         self.now = 0.0
+        preload()
         self._node, self._deliver, self._on_jump = node, deliver, on_jump
         topics = declare_settings(node, TopicSettings).people_topics
         self._trackers = [TrackerTopic(node, name, self._receive) for name in dict.fromkeys(topics)]

@@ -28,7 +28,7 @@ class SocialCostmap(PeopleNode):
 
     def __init__(self) -> None:
         super().__init__('social_costmap')
-        self._peak = declare_settings(self, CostSettings, self._set_cost).peak_cost
+        self._cost = declare_settings(self, CostSettings, self._set_cost)
         self._grids = self._create_grids(declare_settings(self, GridSettings))
         self._mapping = Mapping()
         self._state: MapState | None = None
@@ -59,7 +59,7 @@ class SocialCostmap(PeopleNode):
             self._draw()
         else:
             for grid in self._grids:
-                grid.sweep(self._peak)
+                grid.sweep(self._cost.peak_cost)
         self._displays.publish()
 
     def forget(self) -> None:
@@ -96,11 +96,12 @@ class SocialCostmap(PeopleNode):
         return grids
 
     def _set_cost(self, settings: CostSettings) -> None:
-        self._peak = settings.peak_cost
+        self._cost = settings
 
     def _draw(self) -> None:
+        crowd = self._state.crowd(self._cost) if self._state else None
         for grid in self._grids:
-            grid.draw(self._state, self._peak)
+            grid.draw(crowd, self._cost.peak_cost)
         self._drawn = time.monotonic()
 
 

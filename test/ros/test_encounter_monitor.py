@@ -26,8 +26,8 @@ def last_verdicts(arrays):
 
 
 def play(rig, scene_frames):
-    for rig.t, _ in rig.player.play(scene_frames, speed=2.0):
-        pass
+    for t, _ in rig.player.play(scene_frames, speed=2.0):
+        rig.t = t
 
 
 def test_verdicts_and_markers(rig):

@@ -15,7 +15,8 @@ from hri_social_nav.pipeline.mapping import MapState
 from hri_social_nav.pipeline.settings import SILENCE, CostSettings, GridSettings
 from hri_social_nav.reports.replay.steps import JITTER, Step
 
-_FAST, _MARKERS, _SLOW = 0.1, 0.2, 1.0
+# Seconds between messages. Nav2 takes in a local grid at 5 Hz.
+_TF, _FAST, _SLOW = 0.1, 0.2, 1.0
 _LAST_STAMP = 2**31 - 10**6
 
 
@@ -50,12 +51,12 @@ class TopicWriter:
             verdicts = message_parts.diagnostics(make, head, map(displays.verdict_row, encounters))
             self._write('/encounter_monitor/verdicts', verdicts)
         self._ended += [each for each in encounters if each.ended]
-        if self._is_due(_FAST, state):
+        if self._is_due(_TF, state):
             robot = state and state.frame.robot
             if robot and self._robot_frame != self._fixed_frame:
                 self._write('/tf', planar_transform(make, head, self._robot_frame, robot[:3]))
+        if self._is_due(_FAST, state):
             self._grid('local', head, state)
-        if self._is_due(_MARKERS, state):
             self._write('/social_costmap/markers', displays.people_markers(make, head, state))
             groups = message_parts.diagnostics(make, head, displays.group_rows(state))
             self._write('/social_costmap/groups', groups)
@@ -79,8 +80,8 @@ class TopicWriter:
         elif state and state.frame.ids:
             window.follow(*np.median(state.frame.states[:, :2], axis=0).tolist())
         geometry = window.geometry
-        social_map = state.social_map if state else None
-        cells = cost_cells(social_map, geometry, geometry.whole, CostSettings.peak_cost)
+        crowd = state.crowd(CostSettings()) if state else None
+        cells = cost_cells(crowd, geometry, geometry.whole, CostSettings.peak_cost)
         grid = message_parts.grid(make, head, message_parts.grid_info(make, geometry), cells)
         self._bag.write(f'/social_costmap/{name}', self._t, grid, latched=True)
 
