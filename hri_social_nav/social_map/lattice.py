@@ -20,8 +20,8 @@ TILE_SIDE = 16.0
 # Splitting a tile repeats work in the halos, so the smaller it is, the more samples it keeps.
 _TILE_LOAD = 300 * TILE_SIDE**2
 _PAIR_BATCH = 2048
-# A pair of samples left out changes the result by less than this share of it.
-_WEAKEST_COUPLING = 0.003
+# Weaker pairs of samples are left out; fewer where samples overlap and their errors add up.
+_WEAKEST_COUPLING = 0.02
 # Products of four factors stay clear of subnormal numbers, which are slow.
 _LOWEST_EXPONENT = {np.float32: -19.0, np.float64: -150.0}
 _CHOLESKY = {np.float32: (lapack.spotrf, lapack.spotri), np.float64: (lapack.dpotrf, lapack.dpotri)}
@@ -98,12 +98,13 @@ def _coupled_pairs(places: Floats, scale: Floats, dtype: Any) -> tuple[Integers,
     gram += own[:, None]
     np.exp(np.maximum(gram, _LOWEST_EXPONENT[dtype] / 2, out=gram), out=gram)
     gram.ravel()[:: count + 1] = 1
+    overlap = max(gram.sum(axis=0).tolist())
 
     factorize, invert = _CHOLESKY[dtype]
     factor, _ = factorize(gram.T, lower=True, overwrite_a=True)
     triangle = invert(factor, lower=True, overwrite_c=True)[0].T.ravel()
     # One triangle stands for both, so the diagonal counts half.
     triangle[:: count + 1] *= 0.5
-    (pairs,) = (np.abs(triangle) > _WEAKEST_COUPLING).nonzero()
+    (pairs,) = (np.abs(triangle) > _WEAKEST_COUPLING / overlap**2).nonzero()
     first, second = np.divmod(pairs, count)
     return first, second, 2 * triangle[pairs] * scale[first] * scale[second]

@@ -10,7 +10,8 @@ import math
 import numpy as np
 from scipy.spatial import cKDTree
 
-from hri_social_nav.arrays import Booleans, Floats, Integers
+from hri_social_nav.arrays import Floats, Integers
+from hri_social_nav.social_map.crush import crushed, thinned
 from hri_social_nav.social_map.settings import Settings
 
 # Sociality is this root of the reconstructed share; see `field`.
@@ -25,10 +26,10 @@ _LONGEST_AXIS = 1.9
 _STANDING_SPEED, _WALKING_SPEED = 0.15, 0.5
 _TALKING_FADE = 1.5  # metres
 _NEGLIGIBLE_WEIGHT = 1e-9
-
-# More samples than this in one square add time, and nothing to the field.
-_CRUSH_SIDE, _CRUSH_COUNT, _CRUSH_DIVISIONS = 2.0, 64, 6
-_HEAVIEST = 0.99
+# With few people standing, trying every pair beats building a tree.
+_FEW_STANDING = 40
+# In a crush, the gaps are full without any bonds.
+_MOST_STANDING = 150
 
 
 def training_set(
@@ -46,21 +47,24 @@ def training_set(
     weights.T[:] = BODY_WEIGHT, settings.middle_weight, settings.front_weight
     if certainty is not None:
         weights *= certainty**ROOT
+    samples = _rows(points, weights)
 
     if bonds is None:
         i, j, strength = _conversations(position, facing, speed, settings)
     else:
         (i, j), strength = bonds[:, :2].T.astype(int), bonds[:, 2]
-    if len(strength):
-        if certainty is not None:
-            strength = strength * np.minimum(certainty[i], certainty[j])
-        between = position[i] + _ALONG_BOND * (position[j] - position[i])
-        shared = [settings.shared_weight * strength**ROOT] * len(_ALONG_BOND)
-        points = np.concatenate([points, between], axis=1)
-        weights = np.concatenate([weights, shared], axis=1)
+    if not len(strength):
+        return samples
+    if certainty is not None:
+        strength = strength * np.minimum(certainty[i], certainty[j])
+    between = position[i] + _ALONG_BOND * (position[j] - position[i])
+    shared = np.array([settings.shared_weight * strength**ROOT] * len(_ALONG_BOND))
+    return np.concatenate([samples, _rows(between, shared)], axis=1)
 
+
+def _rows(points: Floats, weights: Floats) -> Floats:
     kept = weights > _NEGLIGIBLE_WEIGHT
-    points, weights = _thinned(points[kept], weights[kept])
+    points, weights = thinned(points[kept], weights[kept])
     return np.array([points.real, points.imag, weights])
 
 
@@ -98,39 +102,10 @@ def _conversations(
 
 def _candidate_pairs(position: Floats, who: Integers, farthest: float) -> tuple[Integers, Integers]:
     """Pairs of `who`, among them all within `farthest` who are in no crush."""
-    if len(who) <= _CRUSH_COUNT:
+    if len(who) <= _FEW_STANDING:
         first, second = (who[:, None] < who).nonzero()
     else:
-        who = who[~_crushed(position[who])]
+        who = who[~crushed(position[who], _MOST_STANDING)]
         tree = cKDTree(position[who].view(float).reshape(-1, 2))
         first, second = tree.query_pairs(farthest, output_type='ndarray').T
     return who[first], who[second]
-
-
-def _crushed(points: Floats) -> Booleans:
-    squares = _squares(points, _CRUSH_SIDE)
-    ordered = np.sort(squares)
-    later = ordered[_CRUSH_COUNT:]
-    overfull = later[later == ordered[:-_CRUSH_COUNT]]
-    return np.isin(squares, overfull) if len(overfull) else np.zeros(len(points), bool)
-
-
-def _squares(points: Floats, side: float) -> Integers:
-    """One number for each square of the plane."""
-    indices = np.floor(points.view(float) / side).astype(np.int64)
-    return (indices[::2] << 32) + indices[1::2]
-
-
-def _thinned(points: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Merge close samples where no real crowd is so dense. This bounds every Gram matrix."""
-    if len(points) <= _CRUSH_COUNT or not (crushed := _crushed(points)).any():
-        return points, weights
-    _, cell = np.unique(
-        _squares(points[crushed], _CRUSH_SIDE / _CRUSH_DIVISIONS), return_inverse=True
-    )
-    counts = weights[crushed] / (1 - weights[crushed])
-    total = np.bincount(cell, counts)
-    centres = np.zeros(len(total), complex)
-    np.add.at(centres, cell, points[crushed] * (counts / total[cell]))
-    merged = np.minimum(total / (1 + total), _HEAVIEST)
-    return np.append(points[~crushed], centres), np.append(weights[~crushed], merged)

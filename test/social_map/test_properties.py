@@ -49,9 +49,9 @@ def test_the_input_is_neither_changed_nor_kept():
 
 
 @seeded
-@pytest.mark.parametrize('count', [2, 10, 60])
-def test_a_step_of_one_centimetre_changes_little(seed, count):
-    people = crowd(seed, count, 8)
+@pytest.mark.parametrize(('count', 'side'), [(2, 3), (10, 8), (25, 2), (100, 7)])
+def test_a_step_of_one_centimetre_changes_little(seed, count, side):
+    people = crowd(seed, count, side)
     moved = people.copy()
     angle = np.random.default_rng(seed).uniform(-PI, PI, count)
     moved[:, :2] += 0.01 * np.column_stack([np.cos(angle), np.sin(angle)])

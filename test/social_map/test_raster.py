@@ -17,7 +17,9 @@ def worst_error(social_map, window, every=1):
 
 
 @pytest.mark.parametrize('seed', range(3))
-@pytest.mark.parametrize(('count', 'side'), [(1, 4), (10, 10), (50, 20), (100, 10), (30, 2)])
+@pytest.mark.parametrize(
+    ('count', 'side'), [(1, 4), (10, 10), (50, 20), (100, 10), (30, 2), (20, 0), (120, 1)]
+)
 def test_the_raster_matches_the_field(seed, count, side):
     certainty = np.random.default_rng(seed).random(count) if seed == 2 else None
     social_map = SocialMap().fit(crowd(seed, count, side, 1.4 + seed), certainty)

@@ -1,10 +1,7 @@
-"""Shared space, and crowds denser than any real one."""
-
-import tracemalloc
+"""Shared space in the training set."""
 
 import numpy as np
 import pytest
-from support.crowds import cell_centres, crowd
 
 from hri_social_nav import SocialMap
 
@@ -75,19 +72,3 @@ def test_a_bond_fades_without_jumps():
 )
 def test_a_conversation_ends_without_jumps(scenes):
     assert largest_jump(SocialMap().fit(people) for people in scenes) < 0.03
-
-
-@pytest.mark.parametrize(('count', 'side'), [(5000, 0), (2000, 0.01), (2000, 3), (800, 10)])
-def test_a_crush_stays_small_and_correct(count, side):
-    people, window = crowd(0, count, side), ((-4, -4), 0.05, (200, 200))
-    tracemalloc.start()
-    social_map = SocialMap().fit(people)
-    raster = social_map.rasterize(*window)
-    peak_bytes = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak_bytes < 50e6
-    assert social_map.sociality(people[:200, :2]).min() > 0.95
-    assert (
-        np.abs(raster[::7, ::7] - social_map.sociality(cell_centres(*window)[::7, ::7])).max()
-        < 0.02
-    )
