@@ -14,7 +14,7 @@ test-nav2:
 
 # The tests that need no ROS, on the oldest and the newest Python and libraries.
 test-platforms:
-	$(RUN) scripts/test-platforms
+	scripts/test-platforms
 
 lint:
 	$(RUN) ruff check .

@@ -26,6 +26,8 @@ setup(
         (f'share/{NAME}', ['package.xml']),
         shared('launch', '*.py'),
         shared('config', '*'),
+        # With colcon.pkg, this puts hri-social-nav on the PATH of a sourced workspace.
+        shared('resource', 'path.dsv'),
     ],
     install_requires=[
         'matplotlib>=3.5',

@@ -74,7 +74,7 @@ class MapState:
         return find_zones(self.social_map, self.frame)
 
     def crowd(self, settings: CostSettings) -> Crowd:
-        """What the grids show: the people and, if so set, where the robot is likely to meet them."""
+        """What the grids show: the people, and where the robot is likely to meet them."""
         frame = self.frame
         rows = anticipate(frame, settings.max_speed) if settings.anticipate else None
         states, certainty = rows or (frame.states, frame.certainty)
