@@ -51,7 +51,10 @@ def run(arguments: argparse.Namespace) -> int:
         'satisfied, {violated} violated, {inconclusive} inconclusive'.format_map(figures['summary'])
     )
     closest = figures['metrics']['closest_distance']
-    print('No pose of the robot.' if closest is None else f'Closest distance {closest:.2f} m')
+    if closest is None:
+        print('The input never has the robot and a person together.')
+    else:
+        print(f'Closest distance {closest:.2f} m')
     for each in figures['thresholds']:
         outcome = 'passed' if each['passed'] else 'FAILED'
         print(outcome, '{option} {limit:g}: {figure} is {value:g}'.format_map(each))

@@ -12,7 +12,8 @@ import numpy as np
 from hri_social_nav.arrays import Floats
 
 _UNKNOWN = frozenset(['', '-', 'na', 'n/a', '#n/a', 'null', 'none'])
-_ISO = re.compile(r'\s*\d{4}-\d\d-\d\d[T ]\d\d:\d\d')
+_ISO = re.compile(r'\s*\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d')
+_GROUPED = re.compile(r'\s*-?[1-9]\d{0,2},\d{3}\s*')
 
 
 class CellError(ValueError):
@@ -24,9 +25,15 @@ class CellError(ValueError):
 
 
 class NumberReader:
-    """Reads the numbers of one table, which may use a decimal point or a comma, but not both."""
+    """Reads the numbers of one table, which may use a decimal point or a comma, but not both.
 
-    def __init__(self) -> None:
+    Attributes:
+        doubtful: A cell like 1,500, for as long as no other has shown the comma to be decimal.
+    """
+
+    def __init__(self, comma_is_decimal: bool) -> None:
+        self.doubtful = ''
+        self._comma_is_decimal = comma_is_decimal
         self._marks: set[str] = set()
 
     def __call__(self, cells: Sequence[str]) -> Floats:
@@ -41,6 +48,10 @@ class NumberReader:
                         'is ambiguous, as the numbers hold both points and commas. '
                         'Use one decimal mark and no thousands separator.',
                     )
+        if ',' in text and not self._comma_is_decimal:
+            with_comma = [cell for cell in cells if ',' in cell]
+            self._comma_is_decimal = not all(map(_GROUPED.fullmatch, with_comma))
+            self.doubtful = '' if self._comma_is_decimal else with_comma[0]
         # float() would read 1_0 as 10.
         if '_' not in text:
             plain = [cell.replace(',', '.') for cell in cells] if ',' in text else cells
@@ -61,7 +72,7 @@ def iso_seconds(cells: Sequence[str]) -> Floats:
     with warnings.catch_warnings():
         # NumPy applies the zone, and warns that it does not keep it.
         warnings.simplefilter('ignore')
-        return _each(cells, _iso, 'is not a time like 2024-05-01T12:30:00.1Z, as the first is.')
+        return _each(cells, _iso, 'is not a time like 2024-05-01T12:30:00.1Z, as the others are.')
 
 
 def _each(cells: Sequence[str], read: Callable[[str], float], reason: str) -> Floats:
@@ -83,4 +94,5 @@ def _number(cell: str) -> float:
 def _iso(cell: str) -> float:
     if not is_iso(cell):
         raise ValueError(cell)
-    return int(np.datetime64(cell.strip().replace(',', '.'), 'us').astype('int64')) / 1e6
+    stamp = np.datetime64(cell.strip().replace(',', '.').replace('/', '-'), 'us')
+    return int(stamp.astype('int64')) / 1e6

@@ -6,7 +6,8 @@ import csv
 import io
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any, TextIO
+from itertools import chain
+from typing import TextIO
 
 import numpy as np
 
@@ -15,38 +16,41 @@ from hri_social_nav.files.labels import escape
 from hri_social_nav.files.table import STATE_FIELDS
 from hri_social_nav.people.model import Scene
 
-_BATCH = 10_000
+_BATCH = 100_000
 
 
 def write_csv(
     header: Sequence[str], rows: Iterable[Sequence[object]], stream: TextIO | None = None
 ) -> None:
     """Write to `stream`, or else to standard output. None and NaN become empty cells."""
-    _writer(header, stream).writerows(map(_cell, row) for row in rows)
+    _write_rows(chain([header], rows), stream or _standard_output())
 
 
 def write_scenes(scenes: Sequence[Scene], stream: TextIO | None = None) -> None:
     """Write tracks that read back the same. Columns that nobody has are left out."""
+    stream = stream or _standard_output()
     known = np.any([~np.isnan(scene.states).all(axis=0) for scene in scenes], axis=0)
     fields = [field for field, used in zip(STATE_FIELDS, known, strict=True) if used]
     named = any(scene.name for scene in scenes)
-    writer = _writer(['encounter'] * named + ['t', 'id', *fields], stream)
+    _write_rows([['encounter'] * named + ['t', 'id', *fields]], stream)
     for scene in scenes:
-        ids = np.array([escape(name) for name in scene.ids], object)
+        name, ids = _quoted(scene.name), np.array(list(map(_quoted, scene.ids)), object)
         for start in range(0, len(scene.t), _BATCH):
             rows = slice(start, start + _BATCH)
-            t = scene.t[rows].tolist()
-            columns = [[escape(scene.name)] * len(t)] * named + [t, ids[scene.who[rows]].tolist()]
-            columns += map(_blanked, scene.states[rows].T[known])
-            writer.writerows(zip(*columns, strict=True))
+            t = _digits(scene.t[rows])
+            columns = [[name] * len(t)] * named + [t, ids[scene.who[rows]].tolist()]
+            columns += map(_digits, scene.states[rows].T[known])
+            stream.write('\n'.join(map(','.join, zip(*columns, strict=True))) + '\n')
 
 
-def _writer(header: Sequence[str], stream: TextIO | None) -> Any:
-    if stream is None and isinstance(sys.stdout, io.TextIOWrapper):
+def _standard_output() -> TextIO:
+    if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding='utf-8')
-    writer = csv.writer(stream or sys.stdout, lineterminator='\n')
-    writer.writerow(map(escape, header))
-    return writer
+    return sys.stdout
+
+
+def _write_rows(rows: Iterable[Sequence[object]], stream: TextIO) -> None:
+    csv.writer(stream, lineterminator='\n').writerows(map(_cell, row) for row in rows)
 
 
 def _cell(value: object) -> object:
@@ -55,7 +59,17 @@ def _cell(value: object) -> object:
     return value if value == value else None
 
 
-def _blanked(values: Floats) -> list[Any]:
-    cells = values.astype(object)
-    cells[np.isnan(values)] = None
-    return cells.tolist()
+def _quoted(text: str) -> str:
+    if text.isalnum():
+        return text
+    line = io.StringIO()
+    _write_rows([[text]], line)
+    return line.getvalue()[:-1]
+
+
+def _digits(values: Floats) -> list[str]:
+    """Printing a float is the slow part, and recorded values repeat."""
+    distinct, places = np.unique(values, return_inverse=True)
+    texts = np.array(list(map(repr, distinct.tolist())), object)
+    texts[np.isnan(distinct)] = ''
+    return texts[places].tolist()

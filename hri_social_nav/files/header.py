@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from hri_social_nav.errors import InputError
 
 SEARCHED_LINES = 100
+_SEARCHED_COLUMNS = 1000
 
 WHITESPACE = ' '
 _SEPARATORS = (',', ';', '\t', '|', WHITESPACE)
@@ -74,7 +75,7 @@ def find_header(lines: Sequence[str], fps: float | None) -> Header:
     for number, line in enumerate(lines, 1):
         for separator in _SEPARATORS:
             cells = _cells(line, separator)
-            columns = _columns(cells)
+            columns = _columns(cells[:_SEARCHED_COLUMNS])
             if not _missing(columns):
                 header = Header(separator, columns, len(cells), number)
                 return _checked(_with_units_row(header, lines), cells, fps)

@@ -20,13 +20,13 @@ from hri_social_nav.files.header import SEARCHED_LINES, WHITESPACE, Header, find
 from hri_social_nav.files.labels import Labels, tidy, tidy_id, without_decimals
 from hri_social_nav.files.scenes import Sightings, into_scenes
 from hri_social_nav.files.units import time_divisor, yaw_divisor
-from hri_social_nav.limits import MAX_TABLE_BYTES, MAX_TABLE_LINE, MAX_TABLE_VALUE
+from hri_social_nav.limits import MAX_COORDINATE, MAX_TABLE_BYTES, MAX_TABLE_LINE
 from hri_social_nav.people.model import Scene
 
 STATE_FIELDS = ('x', 'y', 'yaw', 'vx', 'vy')
 
 # Small enough to stay in the cache and below the garbage collector's threshold.
-_BATCH = 512
+_BATCH = 256
 _LATEST_STAMP = 1e20
 
 logger = logging.getLogger(__name__)
@@ -76,11 +76,12 @@ class _Table:
 
     def __init__(self, header: Header) -> None:
         self._header = header
+        self._used = 1 + max(column.index for column in header.columns.values())
         self._next_row = header.lines + 1
         self._labels = {'id': Labels(), 'encounter': Labels()}
-        numbers = NumberReader()
+        self._numbers = NumberReader(comma_is_decimal=header.separator == ';')
         self._readers: dict[str, Callable[[Sequence[str]], Floats]] = {
-            field: self._labels.get(field, numbers) for field in header.columns
+            field: self._labels.get(field, self._numbers) for field in header.columns
         }
         self._parts: dict[str, list[Floats]] = {field: [] for field in [*header.columns, 'row']}
 
@@ -88,16 +89,13 @@ class _Table:
         numbers = np.arange(self._next_row, self._next_row + len(rows))
         self._next_row += len(rows)
         columns = self._header.columns
-        cells = list(zip(*rows, strict=False))
+        cells = self._columns_of(rows)
         if set(map(len, rows)) != {self._header.width} or '' in cells[columns['t'].index]:
             kept = [index for index, row in enumerate(rows) if self._mend(row, numbers[index])]
             if not kept:
                 return
-            cells, numbers = (
-                list(zip(*(rows[index] for index in kept), strict=False)),
-                numbers[kept],
-            )
-        if not self._parts['row'] and is_iso(cells[columns['t'].index][0]):
+            cells, numbers = self._columns_of([rows[index] for index in kept]), numbers[kept]
+        if not self._parts['row'] and any(map(is_iso, cells[columns['t'].index])):
             self._readers['t'] = iso_seconds
         self._parts['row'].append(numbers)
         try:
@@ -109,6 +107,9 @@ class _Table:
             raise InputError(
                 f'row {numbers[error.index]}, column {column.title!r}: {cell!r} {error}{hint}'
             ) from None
+
+    def _columns_of(self, rows: list[list[str]]) -> list[tuple[str, ...]]:
+        return list(islice(zip(*rows, strict=False), self._used))
 
     def _mend(self, row: list[str], number: int) -> bool:
         """Pad a row that lacks its empty last cells. False if it is blank or a comment."""
@@ -122,12 +123,16 @@ class _Table:
                 f'row {number} has {len(row)} cells for {width} columns. Correct it; '
                 'decimal commas need semicolons between the cells.'
             )
-        row += [''] * (width - len(row))
+        row += [''] * (self._used - len(row))
         return True
 
     def sightings(self, path: Path) -> Sightings:
         if not self._parts['row']:
             raise InputError('has a header but no rows. Export the tracks again.')
+        if cell := self._numbers.doubtful:
+            raise InputError(
+                f'the comma in {cell!r} may mark decimals or thousands. Use decimal points.'
+            )
         values = {field: np.concatenate(self._parts.pop(field)) for field in list(self._parts)}
         unseen = np.isnan(values['x']) & np.isnan(values['y'])
         if unseen.all():
@@ -148,7 +153,7 @@ class _Table:
         column, numbers = self._header.columns[field], values[field]
         if field in ('t', 'x', 'y'):
             self._refuse(np.isnan(numbers), field, values, 'has no value. Fill it in')
-        limit = _LATEST_STAMP if field == 't' else MAX_TABLE_VALUE
+        limit = _LATEST_STAMP if field == 't' else MAX_COORDINATE
         self._refuse(np.abs(numbers) > limit, field, values, f'is beyond ±{limit:g}. Correct it')
         if field == 't' and self._readers['t'] is iso_seconds:
             return numbers

@@ -91,7 +91,7 @@ def test_the_bag_has_cost_where_people_are_and_latched_grids(tmp_path):
     assert qos['/social_costmap/local'] == qos['/social_costmap/global'] == 'TRANSIENT_LOCAL'
     assert qos['/tf'] == qos['/social_costmap/zones'] == 'VOLATILE'
     grids = [message for topic, message in messages if topic == '/social_costmap/local']
-    assert len(grids) == 2 * 21
+    assert len(grids) == 2 * 11
     info = grids[0].info
     corner = np.array([info.origin.position.y, info.origin.position.x])
     cells = grids[0].data.reshape(info.height, info.width)
@@ -100,6 +100,19 @@ def test_the_bag_has_cost_where_people_are_and_latched_grids(tmp_path):
     assert cells[tuple(robot)] == grids[-1].data.max() == -1
     markers = [m for topic, array in messages if topic.endswith('markers') for m in array.markers]
     assert {'wide', 'close'} <= {marker.text for marker in markers}
+
+
+def test_the_reference_mcap_library_decodes_every_message(bag, tmp_path):
+    decoder = pytest.importorskip('mcap_ros2.decoder')
+    from mcap.reader import make_reader
+
+    run(bag, tmp_path, write_bag=True)
+    with (tmp_path / 'replay.mcap').open('rb') as stream:
+        reader = make_reader(stream, decoder_factories=[decoder.DecoderFactory()])
+        last = {channel.topic: message for _, channel, _, message in reader.iter_decoded_messages()}
+    assert len(last) == 8
+    assert last['/tf'].transforms[0].transform.translation.x == 3.95
+    assert last['/encounter_monitor/verdicts'].status[0].message == 'violated'
 
 
 def test_a_threshold_cannot_pass_for_want_of_a_robot(tmp_path):

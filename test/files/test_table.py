@@ -154,6 +154,7 @@ REFUSED = [
     (HEADER + ''.join(f'{n}00,a,0,0,\n' for n in range(20)), 'does not look like seconds'),
     (HEADER + '01/02/2024 12:30,a,0,0,\n', 'ISO 8601'),
     (HEADER + '2024-05-01T12:30:00,a,0,0,\nnow,a,0,0,\n', "row 3, column 't': 'now'"),
+    ('t\tid\tx\ty\n0\ta\t1,500\t2\n', 'decimals or thousands'),
     ('t id x y yaw\n0 a 1 2\n', 'row 2 has 4 cells'),
     ('encounter,t,id,x,y\na,0,1,0,0\n,1,1,0,0\n', "row 3, column 'encounter' has no value"),
     (HEADER + '0,"a,0,0,\n' + ROWS * 5000, 'stray quote'),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from types import SimpleNamespace
@@ -10,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from hri_social_nav.errors import InputError
 from hri_social_nav.files.bags import topics
 from hri_social_nav.files.options import BagOptions
-from hri_social_nav.messages.adapters import ADAPTERS, ID_LIST, short_name
+from hri_social_nav.messages.adapters import ADAPTERS, ID_LIST, Adapter, short_name
 from hri_social_nav.messages.adapters.ros4hri import PREFIXES
 from hri_social_nav.messages.feed import FeedSettings, MissingTransform, PeopleFeed
 from hri_social_nav.people.transforms import TransformBuffer
@@ -141,17 +143,20 @@ def _fixed_frame(bag: Bag, topic: str, scout: PeopleFeed, robot: str) -> str:
 def _people_frame(bag: Bag, topic: str, scout: PeopleFeed) -> str:
     """The frame of the first person; empty if nobody has one."""
     adapter = ADAPTERS.get(short_name(bag.topics[topic].type_name))
-    known = scout.transforms.frames()
     for *_, message in bag.messages([topic]):
-        if adapter is None:
-            frames = [prefix + name for name in message.ids for prefix in PREFIXES.values()]
-            frames = [frame for frame in frames if frame in known]
-        else:
-            readings = (
-                adapter.read(entry, scout.settings) for entry in getattr(message, adapter.entries)
-            )
-            own = [reading.frame for reading in readings if not isinstance(reading, str)]
-            frames = [frame or message.header.frame_id for frame in own]
-        if any(frames):
-            return next(filter(None, frames))
+        # The feed will say what is wrong with such a layout.
+        with suppress(AttributeError, LookupError, TypeError, ValueError):
+            if frame := next(filter(None, _frames_of(message, adapter, scout)), ''):
+                return frame
     return ''
+
+
+def _frames_of(message: Any, adapter: Adapter | None, scout: PeopleFeed) -> Iterator[str]:
+    if adapter is None:
+        frames = (prefix + name for name in message.ids for prefix in PREFIXES.values())
+        yield from filter(scout.transforms.stamps, frames)
+        return
+    for entry in getattr(message, adapter.entries):
+        reading = adapter.read(entry, scout.settings)
+        if not isinstance(reading, str):
+            yield reading.frame or message.header.frame_id

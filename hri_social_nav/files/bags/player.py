@@ -109,7 +109,7 @@ class Player:
     def _stamp(self, topic: str, message: Any) -> tuple[float, bool]:
         """A message's stamp, or 0; and whether it leads: the robot's do, or else the people's."""
         plan = self.plan
-        if topic in plan.people:
+        if topic in plan.people and hasattr(message, 'header'):
             leads = not plan.moving_frame and not self._lists and topic == plan.people[0]
             return seconds(message.header.stamp), leads
         for each in () if is_static(topic) else getattr(message, 'transforms', ()):
