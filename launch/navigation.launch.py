@@ -6,7 +6,6 @@ import tempfile
 from pathlib import Path
 
 from ament_index_python.packages import get_package_share_path
-from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import (
     DeclareLaunchArgument,
     GroupAction,
@@ -26,6 +25,7 @@ from nav2_common.launch import RewrittenYaml
 
 from hri_social_nav.nav2.bringup import bringup_parameters
 from hri_social_nav.nav2.parameter_file import as_yaml
+from launch import Action, LaunchContext, LaunchDescription
 
 SHARE = get_package_share_path('hri_social_nav')
 

@@ -5,7 +5,6 @@ import tempfile
 from pathlib import Path
 
 from ament_index_python.packages import get_package_share_path
-from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, RegisterEventHandler
 from launch.conditions import IfCondition
 from launch.event_handlers import OnShutdown
@@ -14,6 +13,7 @@ from launch_ros.actions import Node
 
 from hri_social_nav.nav2 import tree
 from hri_social_nav.nav2.parameter_file import read_parameters
+from launch import Action, LaunchContext, LaunchDescription
 
 TF = [('/tf', 'tf'), ('/tf_static', 'tf_static')]
 

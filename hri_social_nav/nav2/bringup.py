@@ -9,10 +9,10 @@ from typing import Any
 import yaml
 
 from hri_social_nav.errors import InputError
-from hri_social_nav.nav2.motion import top_speed
+from hri_social_nav.nav2.motion import controllers, planners, top_speed
 from hri_social_nav.nav2.parameter_file import Tree, naming, read_parameters
 from hri_social_nav.nav2.params import Merged, merge, robot_namespace
-from hri_social_nav.nav2.tree import Node, absolute, sections, without_namespace
+from hri_social_nav.nav2.tree import Node, absolute, without_namespace
 
 
 def bringup_parameters(
@@ -31,7 +31,7 @@ def bringup_parameters(
             raise InputError(f'is written for the namespace {found}. Add namespace:={found[1:]}.')
         tree = without_namespace(_resolved(tree, substitute, namespace), namespace)
         for plugin_file in plugin_files:
-            _replace_plugins(tree, plugin_file, distribution, log)
+            _replace_plugin(tree, plugin_file, distribution, log)
         merged = merge(tree, namespace=namespace, distribution=distribution)
     return Merged(merged.parameters, log + merged.log)
 
@@ -50,24 +50,23 @@ def _resolved(value: Any, substitute: Callable[[str], str], namespace: str) -> A
     return yaml.safe_load(substitute(value)) if '$(' in value else value
 
 
-def _replace_plugins(tree: Tree, path: Path, distribution: str, log: list[str]) -> None:
-    """Each block of the file takes the place of the user's, unless that is the same plugin."""
+def _replace_plugin(tree: Tree, path: Path, distribution: str, log: list[str]) -> None:
+    """The file's one plugin takes the place of the user's first, under the user's name for it."""
     ours = read_parameters(path)
-    for name, blocks in sections(ours):
-        server = Node(tree, name[1:], '', log)
-        for block, values in blocks.items():
-            kind = values['plugin']
-            if distribution < 'jazzy' and name == '/planner_server':
-                kind = kind.replace('::', '/')
-            speed = top_speed(server)
-            if server.get(f'{block}.plugin') != kind:
-                server.remove(block)
-                server.note(f'dropped your {block} settings, for those of {path.name}.')
-            for key, value in Node(ours, name[1:], '', []).values().items():
-                if key.startswith(f'{block}.'):
-                    server.set(key, kind if key == f'{block}.plugin' else value, path.name)
-            if speed and speed != top_speed(server):
-                rpp = 'desired_linear_vel' if distribution < 'lyrical' else 'max_linear_vel'
-                server.set(
-                    f'{block}.{"vx_max" if "MPPI" in kind else rpp}', speed, 'your top speed'
-                )
+    [name] = ours
+    server = Node(tree, name, '', log)
+    values = {
+        key.partition('.')[2]: each for key, each in Node(ours, name, '', []).values().items()
+    }
+    is_planner = name == 'planner_server'
+    if is_planner and distribution < 'jazzy':
+        values['plugin'] = values['plugin'].replace('::', '/')
+    if speed := top_speed(server):
+        rpp = 'desired_linear_vel' if distribution < 'lyrical' else 'max_linear_vel'
+        values['vx_max' if 'MPPI' in values['plugin'] else rpp] = speed
+    for block in (planners if is_planner else controllers)(server)[:1]:
+        if server.get(f'{block}.plugin') != values['plugin']:
+            server.remove(block)
+            server.note(f'dropped your {block} settings, for those of {path.name}.')
+        for key, value in values.items():
+            server.set(f'{block}.{key}', value, path.name)

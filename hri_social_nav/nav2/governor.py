@@ -17,20 +17,25 @@ LOWEST_SPEED = 0.06
 
 _STEP = 0.3
 _LOOK_AHEAD = 7.0
-_TIMES = np.arange(0, _LOOK_AHEAD + 5, _STEP)
+_TIMES = np.arange(0, _LOOK_AHEAD + 6, _STEP)
 # A way of yielding is a share of the top speed, kept for some seconds. The first is not to yield.
 _SHARES, _SECONDS = np.array(
-    [(1.0, 0.0), *((share, time) for share in (0.7, 0.4, 0.0) for time in (1.0, 2.0, 3.5, 5.0))]
+    [
+        (1.0, 0.0),
+        *((share, time) for share in (0.8, 0.6, 0.4, 0.2, 0.0) for time in (1, 2, 3, 4.5, 6.5)),
+    ]
 ).T
 _WALKING = 0.2
 _MOST_PEOPLE = 16
 _OFF_PLAN = 1.0
 
 # Discomfort, in seconds of delay that are worth avoiding one second of it. Between centres.
-_PERSONAL, _PERSONAL_COST = 1.8, 1.0
-_CLOSE, _CLOSE_COST = 1.2, 20.0
-_TRUST = 8.0  # Seconds in which a prediction loses most of its weight.
+_PERSONAL, _PERSONAL_COST = 1.8, 1.5
+_CLOSE, _CLOSE_COST = 1.05, 22.0
+_ABRUPTNESS = 0.5  # For a full stop, so that easing off early wins.
+_TRUST = 5.0  # Seconds in which a prediction loses most of its weight.
 
+# The speed past someone grows with the distance beyond _BRUSH, and is reached by gentle braking.
 _BRUSH = 0.6
 _SPEED_PER_METRE = 0.5
 _BRAKING = 0.1
@@ -116,7 +121,9 @@ def wanted_speed(
         discomfort = _discomfort(abs(offsets(driven - lag, walkers))) @ frame.certainty[walkers]
         # Each way is scored over the same stretch, or waiting would always look best.
         weights = (driven - lag <= arcs[-1]) * np.exp(-_TIMES / _TRUST) * _STEP
-        if best := np.argmin((discomfort * weights).sum(axis=1) + lag[:, -1] / top):
+        felt = (discomfort * weights).sum(axis=1)
+        total = felt + lag[:, -1] / top + _ABRUPTNESS * (1 - _SHARES) ** 2
+        if best := np.argmin(total):
             speed = min(speed, float(slow[best]))
     return speed if speed < top else math.inf
 

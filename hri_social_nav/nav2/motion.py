@@ -19,6 +19,11 @@ def planners(server: Node) -> list[str]:
     return server.names('planner_plugins', ('GridBased',))
 
 
+def controllers(server: Node) -> list[str]:
+    """The names of the controller plugins."""
+    return server.names('controller_plugins', ('FollowPath',))
+
+
 def review_planners(server: Node) -> None:
     """Smac 2D as it comes drives straight through graded cost."""
     for name in planners(server):
@@ -43,7 +48,7 @@ def review_controllers(server: Node) -> None:
 
 def top_speed(server: Node) -> float | None:
     """The forward speed of the first controller, if it is one that names it."""
-    for name in server.names('controller_plugins', ('FollowPath',))[:1]:
+    for name in controllers(server)[:1]:
         for block in (name, f'{name}.primary_controller'):
             for key in _TOP_SPEEDS:
                 value = server.get(f'{block}.{key}')

@@ -24,6 +24,7 @@ from hri_social_nav.pipeline.settings import CostSettings, GridSettings
 DISTRIBUTIONS = ('humble', 'iron', 'jazzy', 'kilted', 'lyrical', 'rolling')
 LOCAL_WINDOW = 6
 _LOWEST_USEFUL_COST = 10
+_LARGEST_SIDE = 2000  # Cells.
 
 
 class Merged(NamedTuple):
@@ -174,6 +175,9 @@ def _cover_window(costmap: Costmap, grids: Node) -> None:
     side = 2.0 * math.ceil(max(costmap.number('width', 5), costmap.number('height', 5))) + 2
     if grids.number(name, getattr(GridSettings, name)) < side:
         grids.set(name, side, f'to cover {costmap.label}')
+    name = f'{costmap.scope}_resolution'
+    if side / grids.number(name, getattr(GridSettings, name)) > _LARGEST_SIDE:
+        grids.set(name, side / _LARGEST_SIDE, 'a finer grid would be slow to send')
 
 
 def _match_global(costmap: Costmap, grids: Node, distribution: str, *, wired: bool) -> None:

@@ -1,0 +1,53 @@
+"""Cost where a walker will be by the time that the robot can be there.
+
+Nav2 plans as if everyone stood still, so it steers round where people were, not where they will be.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from hri_social_nav.arrays import Floats
+from hri_social_nav.people.model import Frame
+
+_METRES_AHEAD = np.arange(1.0, 13.0)[:, None]
+_HORIZON = 10.0
+# The walker may come this many seconds before or after the robot; then the cost tapers off.
+_MARGIN, _TAPER = 1.8, 1.0
+_STROLLING, _WALKING = 0.3, 0.5
+_PARKED, _DRIVING = 0.01, 0.04
+_FAINTEST = 0.02
+_MOST_PLACES = 40
+
+
+def anticipate(frame: Frame, max_speed: float = 0.5) -> tuple[Floats, Floats]:
+    """The frame's states and certainty, followed by a row for each place of a likely meeting.
+
+    Cost is only ever added, and none while the robot is parked or its pose unknown.
+    """
+    robot = frame.robot
+    driving = _ramp(math.hypot(robot.vx, robot.vy), _PARKED, _DRIVING) if robot else 0
+    speed = np.hypot(frame.states[:, 3], frame.states[:, 4])
+    walks = speed > _STROLLING
+    if not (robot and driving and walks.any()):
+        return frame.states, frame.certainty
+
+    x, y, _, vx, vy = frame.states[walks].T
+    t = _METRES_AHEAD / speed[walks]
+    x, y = x + vx * t, y + vy * t
+    apart = abs(t - np.hypot(x - robot.x, y - robot.y) / max_speed)
+    weight = (
+        _ramp(apart, _MARGIN + _TAPER, _MARGIN)
+        * _ramp(t, _HORIZON, _HORIZON - 2)
+        * (driving * _ramp(speed, _STROLLING, _WALKING) * frame.certainty)[walks]
+    ).ravel()
+    kept = np.argsort(-weight)[: min(_MOST_PLACES, np.count_nonzero(weight > _FAINTEST))]
+    places = np.zeros((len(kept), 5))
+    places[:, 0], places[:, 1], places[:, 2] = x.flat[kept], y.flat[kept], math.nan
+    return np.vstack([frame.states, places]), np.append(frame.certainty, weight[kept])
+
+
+def _ramp(value: Floats | float, zero: float, one: float) -> Floats:
+    return np.clip((value - zero) / (one - zero), 0, 1)
