@@ -21,8 +21,10 @@ from benchmarks.encounter_scenes import (
 )
 from hri_social_nav.arrays import Floats
 from hri_social_nav.encounters import EncounterMonitor, FormulaSet
+from hri_social_nav.encounters.checkpoints import learn_checkpoints, near_passes
 from hri_social_nav.encounters.model import SIDES
-from hri_social_nav.encounters.training import learn_formulas
+from hri_social_nav.encounters.recorded import find_examples
+from hri_social_nav.encounters.signals import Approach
 from hri_social_nav.files import read_scenes
 from hri_social_nav.people.model import Scene
 from hri_social_nav.people.playback import frames
@@ -132,12 +134,15 @@ def folds() -> Iterator[Fold]:
         for name in names
         for scene in read_scenes(folder / f'{name}.csv')
     ]
+    signal = Approach()
+    examples = {scene.name: find_examples(signal, frames(scene)) for _, scene in scenes}
     for setup in sorted(set(setups.values())):
         unseen = defaultdict(list)
         for kind, scene in scenes:
             if setups[scene.name] == setup:
                 unseen[kind].append(scene)
-        yield learn_formulas([scene for _, scene in scenes if setups[scene.name] != setup]), unseen
+        known = [each for name in examples if setups[name] != setup for each in examples[name]]
+        yield FormulaSet(signal, learn_checkpoints(signal, near_passes(known))), unseen
 
 
 def real_passes(every: list[Fold], kind: str, condition: str = '') -> list[Record]:

@@ -16,7 +16,7 @@ PAPER_PARAMETERS = {
     'theta': (float, 'tightness, a percentile (default: 27)'),
     'window': (int, "w, the smoothing filter's length in steps (default: 9)"),
     'order': (int, "p, the smoothing filter's polynomial order (default: 1)"),
-    'prune': (float, "share of a node's walks below which an edge is cut"),
+    'prune': (float, "share of a node's walks below which an edge is cut (default: 0.1)"),
 }
 
 _log = logging.getLogger(__name__)

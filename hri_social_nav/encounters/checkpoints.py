@@ -26,7 +26,6 @@ FEWEST_PASSES = 10
 
 _NEAR = 1.5  # m: people who stay further off have nothing to avoid
 _SLACK = 0.8  # other people in other places pass closer than those recorded
-_WORTHWHILE = 0.1  # gain in the share of bad less the share of good examples rejected
 
 
 class _Checkpoint(NamedTuple):
@@ -112,9 +111,10 @@ def learn_checkpoints(
         for label, far, near, budget in kind.checkpoints:
             steps = signal.step_at(far), signal.step_at(near)
             shown = _widest(good, *steps)
-            least = max(_SLACK * np.quantile(abs(shown), budget * (1 - acceptance)), kind.noise)
-            if bad:
-                least = _raised(least, abs(shown), abs(_widest(bad, *steps)))
+            most = float(np.quantile(abs(shown), budget * (1 - acceptance)))
+            least = max(_SLACK * most, kind.noise)
+            if bad and most > least:
+                least = _raised(least, most, abs(_widest(bad, *steps)))
             right = 0.5 if either_side else float(np.mean(shown > 0))
             shares = {-1: 1 - right, 1: right}
             taken = {side: s for side, s in shares.items() if s > budget * (1 - acceptance)}
@@ -133,12 +133,10 @@ def _widest(examples: Sequence[Example], start: int, end: int) -> Floats:
     return np.array([max(window, key=abs) for window in windows])
 
 
-def _raised(least: float, good: Floats, bad: Floats) -> float:
-    """The cut that best parts good from bad, if that is clearly better than `least`."""
-    cuts = np.arange(least, FULL_CLEARANCE, 0.01)
-    gain = np.mean(bad[:, None] < cuts, 0) - np.mean(good[:, None] < cuts, 0)
-    worthwhile = gain.max() > gain[0] + _WORTHWHILE
-    return float(np.median(cuts[gain == gain.max()])) if worthwhile else least
+def _raised(least: float, most: float, bad: Floats) -> float:
+    """Give up the slack that bad examples hide in: cut halfway from the widest of them."""
+    hidden = bad[(least <= bad) & (bad < most)]
+    return (float(hidden.max()) + most) / 2 if len(hidden) else least
 
 
 def _choice(

@@ -23,19 +23,22 @@ _DOUBT = 2.0  # a miss counts only beyond this many error scales
 _USUAL_NOISE, _LEAST_NOISE = 0.03, 0.01  # m
 _NOISE_MEMORY = 20  # sightings
 _USABLE_ERROR = 0.1  # m of miss, from usual noise, below which a young track is judged
-_WALKING, _CLOSING, _DRIVING = 0.2, 0.1, 0.05  # m/s
+_WALKING, _CLOSING = 0.2, 0.25  # m/s
+_LONGEST_GUESS = 0.55  # s without a sighting
 _JUMP, _JUMP_RATE = 0.5, 3.0  # m, m/s off the prediction: another person has taken the id
 _TINY = 1e-12
 
 
 class View(NamedTuple):
-    """One instant, with an entry for each person of the frame.
+    """One instant, with an entry for each person of the frame. Valid until the next frame.
 
     Attributes:
+        position: In the fixed frame, as tracked.
         offset: From the robot to the person.
         distance: Its length.
         doubt: How far off that may be.
         velocity: Relative to the robot.
+        heading: The person's own velocity over the last seconds.
         closing: How fast the distance shrinks.
         miss: Closest distance on the latest course; positive for passing right.
         clearance: As much of the miss as noise cannot explain, up to FULL_CLEARANCE.
@@ -45,10 +48,12 @@ class View(NamedTuple):
         jumped: Moved as no body can.
     """
 
+    position: Floats
     offset: Floats
     distance: Floats
     doubt: Floats
     velocity: Floats
+    heading: Floats
     closing: Floats
     miss: Floats
     clearance: Floats
@@ -93,15 +98,7 @@ class Courses:
         jumped = self._restart_jumped(points, fresh)
         self._learn_noise(points[0, 0], fresh)
         self._fit(points, fresh, elapsed)
-        return self._view(fresh, jumped)
-
-    def approach_angle(self, column: int) -> float | None:
-        """Degrees between the two courses, 0 for head-on; None while the robot stands."""
-        relative, own = self._velocity[:, 1, column]
-        error = np.sqrt(self._variance[column] / (self._spread[1, column] + _TINY))
-        if abs(own - relative) < _DRIVING + _DOUBT * error:
-            return None
-        return float(abs(np.angle(own / (relative - own), deg=True)))
+        return self._view(position, fresh, jumped)
 
     @property
     def _variance(self) -> Floats:
@@ -144,7 +141,7 @@ class Courses:
         self._age -= share * self._age
         np.multiply(self._trend, 1 / (self._spread + _TINY), self._velocity)
 
-    def _view(self, fresh: Booleans, jumped: Booleans) -> View:
+    def _view(self, position: Floats, fresh: Booleans, jumped: Booleans) -> View:
         velocity, own = self._velocity[0], self._velocity[1, 0]
         offset = self._mean[0] + velocity * self._age
         distance, speed = abs(offset[0]), abs(velocity) + _TINY
@@ -161,14 +158,16 @@ class Courses:
         size = np.minimum(np.maximum(abs(best) - steady_error, 0), FULL_CLEARANCE)
         clearance = np.copysign(size, best)
 
-        walking = abs(own) > _WALKING + doubt * looseness[0]
+        speed_error = doubt * looseness[0]
+        walking = abs(own) > _WALKING + speed_error
         approaching = (
             walking
             & ((backwards[0] * own).real < 0)
-            & (closing > _CLOSING)
+            & (closing > _CLOSING + speed_error / _DOUBT)
+            & (self._since < _LONGEST_GUESS)
             & (leverage[1] < _USABLE_ERROR / _USUAL_NOISE)
         )
         return View(
-            offset[0], distance, doubt, velocity[0].copy(), closing, miss[0], clearance, walking,
-            approaching, fresh, jumped,
+            position, offset[0], distance, doubt, velocity[0], self._velocity[1, 1], closing,
+            miss[0], clearance, walking, approaching, fresh, jumped,
         )  # fmt: skip

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from cmath import phase
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import count
-from math import inf
+from math import degrees, inf
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from hri_social_nav.people.model import Frame
 
 _PARTED = 0.25  # m beyond their closest distance
 _PATIENCE = 2.0  # s without coming closer, or without the robot's pose
+_DRIVING, _NEARING = 0.1, 0.1  # m/s
 _FURTHEST_LOOK_AHEAD = 0.5  # s
 _TRAIL_SPACING, _TRAIL_LENGTH = 0.1, 500  # m, points
 
@@ -39,6 +41,8 @@ _STATE = np.dtype(
     ],
     align=True,
 )
+_FRESH = np.zeros((), _STATE)
+_FRESH['running'], _FRESH['closest'], _FRESH['sampled_t'], _FRESH['marked'] = True, inf, -inf, inf
 
 
 class Ending(Enum):
@@ -103,12 +107,12 @@ class MeetingFinder:
         self._states = np.zeros(0, _STATE)
         self._meetings: dict[str, Meeting] = {}
         self._numbers = count(1)
-        self._t, self._period = -inf, 0.0
+        self._t, self._period, self._driving = -inf, 0.0, 0j
 
     def update(self, frame: Frame) -> list[Progress]:
         """The meetings that were cut short before this frame, then the others."""
         found = []
-        if not 0 <= frame.t - self._t <= _PATIENCE:
+        if self._t > -inf and not 0 <= frame.t - self._t <= _PATIENCE:
             found += self.finish()
         if frame.ids != self._ids:
             found += self._rearrange(frame.ids)
@@ -117,8 +121,9 @@ class MeetingFinder:
             self._t = frame.t
             self._period = min(max(elapsed, 0.9 * self._period), _FURTHEST_LOOK_AHEAD)
             robot = complex(frame.robot.x, frame.robot.y)
+            self._driving = complex(frame.robot.vx, frame.robot.vy)
             view = self._courses.update(frame, robot, elapsed)
-            self._start(view, robot)
+            self._start(view)
             if self._meetings:
                 found.append(self._advance(view, robot))
         elif self._meetings:
@@ -142,35 +147,24 @@ class MeetingFinder:
         self._courses.rearrange(sources)
         return found
 
-    def _start(self, view: View, robot: complex) -> None:
+    def _start(self, view: View) -> None:
         near = view.distance <= self._signal.start_distance
-        for column in (view.approaching & view.fresh & near > self._states['running']).nonzero()[0]:
-            person, offset = self._ids[column], view.offset[column]
-            angle = self._courses.approach_angle(column)
+        starting = view.approaching & view.fresh & near & ~self._states['running']
+        for column in starting.nonzero()[0].tolist():
+            person, angle = self._ids[column], self._angle(view, column)
             self._meetings[person] = Meeting(person, next(self._numbers), self._t, angle)
-            turn = 1j * offset / abs(offset)
-            self._states[column] = (
-                True,
-                self._t,
-                inf,
-                self._t,
-                True,
-                0,
-                0,
-                0,
-                -inf,
-                0,
-                robot + offset,
-                turn,
-                inf,
-            )
+            self._states[column] = _FRESH
+            state = self._states[column]
+            state['start_t'] = state['closest_t'] = self._t
+            state['origin'] = view.position[column]
+            state['turn'] = 1j * view.offset[column] / view.distance[column]
 
     def _advance(self, view: View, robot: complex) -> Progress:
         states = self._states
         running = states['running']
         sighted = running & view.fresh & ~view.jumped
-        closer = sighted & (view.distance < states['closest'])
-        np.copyto(states['closest_t'], self._t, where=closer & (view.closing > 0.1))
+        closer = running & ~view.jumped & (view.distance < states['closest'])
+        np.copyto(states['closest_t'], self._t, where=closer & (view.closing > _NEARING))
         np.copyto(states['closest'], view.distance, where=closer)
         np.copyto(states['walked'], view.walking, where=closer)
         over = sighted & (
@@ -181,13 +175,12 @@ class MeetingFinder:
         if isinstance(self._signal, Approach):
             self._sample_approach(view, robot, sighted & view.approaching, now, over)
         else:
-            self._sample_walk(view.offset + robot, sighted, now)
+            self._sample_walk(view.position, sighted, now)
             over &= states['steps'] >= self._length
-        self._note_details(view.offset + robot, sighted)
+        self._note_details(view, sighted)
 
-        progress = self._report(
-            running.nonzero()[0], np.minimum(soon + 1, self._length) * view.approaching
-        )
+        due = np.minimum(soon + 1, self._length) * view.approaching
+        progress = self._report(running.nonzero()[0], due)
         for column in (over | running & view.jumped).nonzero()[0]:
             ending = Ending.PASSED if states['walked'][column] else Ending.STOPPED
             self._end(column, ending if over[column] else Ending.LOST)
@@ -224,8 +217,9 @@ class MeetingFinder:
         reached = np.minimum(np.maximum(now + 1, steps), self._length)
         np.copyto(steps, reached, 'unsafe', taken)
 
-    def _note_details(self, position: Floats, sighted: Booleans) -> None:
+    def _note_details(self, view: View, sighted: Booleans) -> None:
         """Lengthen the trails, and settle the angle once a parked robot drives off."""
+        position = view.position
         moved = (sighted & (abs(position - self._states['marked']) > _TRAIL_SPACING)).nonzero()[0]
         self._states['marked'][moved] = points = position[moved]
         for column, point in zip(moved.tolist(), points.tolist(), strict=True):
@@ -233,7 +227,12 @@ class MeetingFinder:
             if len(meeting.trail) < _TRAIL_LENGTH:
                 meeting.trail.append(point)
             if meeting.angle is None:
-                meeting.angle = self._courses.approach_angle(column)
+                meeting.angle = self._angle(view, column)
+
+    def _angle(self, view: View, column: int) -> float | None:
+        if abs(self._driving) > _DRIVING:
+            return abs(degrees(phase(-view.heading[column] / self._driving)))
+        return None
 
     def _report(self, columns: Integers, due: Floats | None = None) -> Progress:
         states = self._states.take(columns)

@@ -101,6 +101,7 @@ def _parse(content: bytes) -> object:
 def _check_shape(content: bytes) -> None:
     """Refuse what would exhaust the loader's stack, time or memory, before anything is built."""
     depth = 0
+    event: Any
     for count, event in enumerate(yaml.parse(content, _Loader)):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
@@ -159,7 +160,12 @@ def _decode_formula(entry: object, signal: Signal) -> NamedFormula:
     formula = _decode_logic({k: found[k] for k in ('require', 'where') if k in found}, signal)
     with at('warning'):
         warning = _decode_logic(found['warning'], signal) if 'warning' in found else None
-    return NamedFormula(_words(found, 'name'), formula, angle, warning)
+    name = _words(found, 'name')
+    if not 1 <= len(name) <= limits.MAX_LABEL_LENGTH:
+        raise InputError(
+            f'"name" needs at least 1 and at most {limits.MAX_LABEL_LENGTH} characters.'
+        )
+    return NamedFormula(name, formula, angle, warning)
 
 
 def _decode_logic(entry: object, signal: Signal) -> Formula:

@@ -101,7 +101,7 @@ class _Judge:
         if self._named.warning or held.min() < 0:
             self._raise_alarms(progress, cases, t)
 
-        found = []
+        found: list[Encounter] = []
         signal, named = self._signal, self._named
         columns = (steps, status.verdict, held, progress.lateral, progress.origin, progress.turn)
         for meeting, case, length, verdict, robustness, lateral, origin, turn in zip(

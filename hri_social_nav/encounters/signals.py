@@ -64,8 +64,7 @@ class Approach(_Signal):
 
     def window(self, clause: Eventually) -> str:
         """A clause's interval in words."""
-        far, near = self.distance_at(clause.start), self.distance_at(clause.end)
-        return f'between {far:.3g} and {round(near, 6):.3g} m from the robot'
+        return f'{_interval(self.distance_at(clause.start), self.distance_at(clause.end))} m apart'
 
     def region(self, clause: Eventually) -> str:
         """A clause's predicate in words."""
@@ -88,7 +87,8 @@ class Approach(_Signal):
                 np.sign(x) if abs(x) >= min(FULL_CLEARANCE, radius) else x / radius
                 for x in (low, high)
             ]
-            arcs.append(-1j * radius * np.exp(1j * np.linspace(*np.arcsin(edges), 16)))
+            first, last = np.arcsin(edges)
+            arcs.append(-1j * radius * np.exp(1j * np.linspace(first, last, 16)))
         return np.concatenate([arcs[0], arcs[1][::-1], arcs[0][:1]])
 
 
@@ -115,7 +115,7 @@ class Walk(_Signal):
     def window(self, clause: Eventually) -> str:
         """A clause's interval in words."""
         first, last = clause.start * self.sample_period, clause.end * self.sample_period
-        return f'between {first:.4g} and {last:.4g} s after the start'
+        return f'{_interval(first, last)} s after the start'
 
     def region(self, clause: Eventually) -> str:
         """A clause's predicate in words."""
@@ -165,6 +165,11 @@ class Walk(_Signal):
 Signal = Approach | Walk
 
 _WIDEST = 40.0  # standard deviations; an epsilon of 0 holds everywhere
+
+
+def _interval(first: float, last: float) -> str:
+    first, last = round(first, 3), round(last, 3)
+    return f'at {first:g}' if first == last else f'between {first:g} and {last:g}'
 
 
 def extent(clause: Eventually) -> Floats:

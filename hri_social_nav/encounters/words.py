@@ -27,7 +27,7 @@ def describe(formulas: FormulaSet) -> str:
     lines = [formulas.description.strip(), ''] if formulas.description else []
     if isinstance(signal, Approach):
         lines += [
-            'Signal: the clearance from the robot that the person is heading for (- left, + right),',
+            'Signal: the clearance that the person is heading for (- passes left, + passes right),',
             f'every {signal.sample_period:g} m of approach from {signal.start_distance:g} m.',
         ]
     else:
@@ -35,6 +35,7 @@ def describe(formulas: FormulaSet) -> str:
             "Signal: the person's position (x to their right, y towards the robot),",
             f'every {signal.sample_period:g} s from where they set off.',
         ]
+    lines += ['A clause holds if it is true at some point of its interval.']
     for each in formulas.formulas:
         angle = f', for approaches nearest to {each.approach_angle:g} degrees from head-on'
         lines += ['', f'{each.name}{angle if len(formulas.formulas) > 1 else ""}:']
@@ -58,7 +59,7 @@ class _Outline:
         lead = '  ' * depth + lead
         if isinstance(part, Eventually):
             label = f'{part.label}: ' if part.label else ''
-            yield f'{lead}{label}at some point {self._signal.window(part)}, {self._signal.region(part)}'
+            yield f'{lead}{label}{self._signal.window(part)}, {self._signal.region(part)}'
         elif not part.children:
             yield f'{lead}anything'
         elif part in self._numbers:
@@ -70,6 +71,7 @@ class _Outline:
             for index, child in enumerate(part.children):
                 notes = []
                 if not isinstance(part, And):
-                    notes += [part.names[index]] if part.names and part.names[index] else []
+                    name = part.names[index] if part.names else ''
+                    notes += [name] if name not in ('', getattr(child, 'label', '')) else []
                     notes += [f'{part.shares[index]:.0%}'] if part.shares else []
                 yield from self.lines(child, depth + 1, f'({", ".join(notes)}) ' if notes else '')

@@ -31,57 +31,57 @@ formulas:
       steps: [19, 22]
       mean: [-1.0]
       covariance:
-      - [0.237]
-      epsilon: 0.05353
+      - [0.233]
+      epsilon: 0.05146
     c2:
       label: starts to pass right
       steps: [19, 22]
       mean: [1.0]
       covariance:
-      - [0.237]
-      epsilon: 0.05353
+      - [0.233]
+      epsilon: 0.05146
     c3:
       label: heads to pass left
       steps: [25, 27]
       mean: [-1.0]
       covariance:
-      - [0.164]
-      epsilon: 0.03688
+      - [0.165]
+      epsilon: 0.03745
     c4:
       label: heads to pass right
       steps: [25, 27]
       mean: [1.0]
       covariance:
-      - [0.164]
-      epsilon: 0.03688
+      - [0.165]
+      epsilon: 0.03745
     c5:
       label: is clear to pass left
       steps: [29, 31]
       mean: [-1.0]
       covariance:
-      - [0.124]
-      epsilon: 0.03546
+      - [0.126]
+      epsilon: 0.03668
     c6:
       label: is clear to pass right
       steps: [29, 31]
       mean: [1.0]
       covariance:
-      - [0.124]
-      epsilon: 0.03546
+      - [0.126]
+      epsilon: 0.03668
     c7:
       label: passes left
       steps: [33, 35]
       mean: [-1.0]
       covariance:
       - [0.113]
-      epsilon: 0.04802
+      epsilon: 0.048
     c8:
       label: passes right
       steps: [33, 35]
       mean: [1.0]
       covariance:
       - [0.113]
-      epsilon: 0.04802
+      epsilon: 0.048
 - name: crossing
   approach_angle: 90.0
   require:
@@ -130,11 +130,11 @@ formulas:
       mean: [-1.0]
       covariance:
       - [0.1]
-      epsilon: 0.02306
+      epsilon: 0.02321
     c6:
       label: passes right
       steps: [34, 36]
       mean: [1.0]
       covariance:
       - [0.1]
-      epsilon: 0.02306
+      epsilon: 0.02321
