@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import tracemalloc
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -27,6 +28,11 @@ CASES = [
     ('packed, walking', 2000, 45, 1.4, ''),
     ('on one spot', 2000, 0.01, 1.4, ''),
 ]
+
+
+def best_seconds(*jobs: Callable[[], object], repeats: int) -> Floats:
+    """The least CPU time of each job: at under a millisecond, a busy neighbour moves a median."""
+    return np.min([cpu_seconds(*jobs, repeats=1) for _ in range(repeats)], axis=0)
 
 
 def crowd(seed: int, count: int, side: float, top_speed: float) -> Floats:
@@ -59,10 +65,10 @@ def measure(name: str, count: int, side: float, top_speed: float, target: str) -
     shape = (round(max(side, 10) / RESOLUTION),) * 2
     scenes = [crowd(seed, count, side, top_speed) for seed in range(SCENES)]
     times = [
-        cpu_seconds(
+        best_seconds(
             partial(ours, people, shape),
             partial(gaussian_layer, people, (0, 0), RESOLUTION, shape),
-            repeats=max(3, 1000 // count),
+            repeats=max(3, 3000 // count),
         )
         for people in scenes
     ]
@@ -90,7 +96,7 @@ def main() -> None:
     def patches(side: int) -> None:
         list(SocialMap().fit(people).patches((0, 0), RESOLUTION, (side, side)))
 
-    seconds = cpu_seconds(*(partial(patches, side) for side in sides))
+    seconds = best_seconds(*(partial(patches, side) for side in sides), repeats=50)
     print_table(
         'The same 50 people as patches of ever emptier maps (target: no growth)',
         ['cells a side', 'ms'],
