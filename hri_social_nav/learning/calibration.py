@@ -12,7 +12,7 @@ from hri_social_nav.learning.gates import Gate
 _FOLDS = 10
 _ANCHOR_WALKS = 15
 _TAIL = 6
-_SHUT_OUT, _ODD_WALKS = 0.75, 2
+_ODD_WALKS = 2
 
 
 def _held_out_scores(gate: Gate, walks: Floats, rejected: float) -> Floats:
@@ -76,16 +76,11 @@ def joint_thresholds(
     first_rejected_at = np.sort(np.min([*map(_rarities, scores)] / shares[:, None], axis=0))
     spending = np.interp(rejected * (count + 1), np.arange(count + 1), [0, *first_rejected_at])
     spending = max(spending, rejected)  # safe even if no two gates turn away the same walk
-    return [
-        _keeping_bad_out(gate, row, spending * share)
-        for gate, row, share in zip(gates, scores, shares, strict=True)
-    ]
-
-
-def _keeping_bad_out(gate: Gate, scores: Floats, rejected: float) -> float:
-    """The threshold, but a couple of odd walks among a few may not open the gate to the bad."""
-    limit = threshold(scores, rejected)
-    if gate.plan.bad is None or gate.plan.role == 'early':
-        return limit
-    shut = threshold(gate.score(gate.plan.bad), _SHUT_OUT)
-    return min(limit, max(shut, threshold(scores, rejected + _ODD_WALKS / (len(scores) + 1))))
+    limits = [threshold(row, spending * share) for row, share in zip(scores, shares, strict=True)]
+    # Among a few walks, one or two odd ones would open a gate to everything that it is there to
+    # keep out. Such a gate stays shut at even odds, a score of 0, if that costs no more than them.
+    deciding = [row for row, gate in enumerate(gates) if gate.plan.role in ('choice', 'guard')]
+    for row in deciding:
+        affordable = spending * shares[row] + _ODD_WALKS / len(deciding) / (count + 1)
+        limits[row] = min(limits[row], max(0.0, threshold(scores[row], affordable)))
+    return limits

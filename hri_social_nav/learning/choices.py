@@ -30,35 +30,27 @@ class Choice:
     step: int
     direction: Floats
     branches: Integers
+    valleys: Floats  # (branches - 1, steps), midway between the inner edges of two neighbours
 
     @property
     def count(self) -> int:
         """The number of branches."""
-        return int(self.branches.max()) + 1
+        return len(self.valleys) + 1
 
-    def undecided(self, walks: Floats) -> Floats:
-        """Walks like these that take no branch, and keep midway between two inner edges."""
-        along = walks @ self.direction
-        chosen = np.linspace(0, len(walks) - 1, min(_UNDECIDED_WALKS, len(walks))).astype(int)
-        valleys = np.array(
-            [
-                np.quantile(along[self.branches == branch], 0.9, axis=0) / 2
-                + np.quantile(along[self.branches == branch + 1], 0.1, axis=0) / 2
-                for branch in range(self.count - 1)
-            ]
-        )
-        moves = valleys[np.arange(len(chosen)) % len(valleys)] - along[chosen]
-        return walks[chosen] + moves[..., None] * self.direction
+    def undecided(self, walks: Floats, steps: slice = slice(None)) -> Floats:
+        """Copies of walks over some steps, moved into the valleys and otherwise the same."""
+        chosen = walks[:: 1 + len(walks) // _UNDECIDED_WALKS]
+        moves = self.valleys[:, None, steps] - chosen @ self.direction
+        return np.concatenate(chosen + moves[..., None] * self.direction)
 
 
-def find_choices(walks: Floats, most: int) -> list[Choice]:
-    """The plainest choices among (walks, steps, channels), none implied by an earlier one."""
-    length = walks.shape[1]
+def find_choices(walks: Floats, length: int, most: int) -> list[Choice]:
+    """The plainest choices in the first steps of walks, none implied by an earlier one."""
     least = min(_STRONG, 0.9 * len(walks) ** 0.25)  # a few walks cannot show a strong valley
     candidates = []
     for step in np.unique(np.linspace(0, length - 1, _PLACES).round().astype(int)):
         for reach in sorted({int(share * length) for share in _SMOOTHING}):
-            smooth = walks[:, max(step - reach, 0) : step + reach + 1].mean(1)
+            smooth = walks[:, max(step - reach, 0) : min(step + reach + 1, length)].mean(1)
             for direction, handicap in _directions(smooth):
                 along = smooth @ direction
                 strength, _ = _valley(along, len(walks))
@@ -71,10 +63,19 @@ def find_choices(walks: Floats, most: int) -> list[Choice]:
     for merit, strength, step, direction, along in candidates:
         rivals_first = strength >= _STRONG and merit >= _RIVAL * candidates[0][0]
         if not choices or (len(choices) < most and rivals_first):
-            choice = Choice(step, direction, np.searchsorted(_cuts(along), along))
+            choice = _choice(walks, step, direction, np.searchsorted(_cuts(along), along))
             if all(_independent(choice, earlier) for earlier in choices):
                 choices.append(choice)
     return choices
+
+
+def _choice(walks: Floats, step: int, direction: Floats, branches: Integers) -> Choice:
+    along = walks @ direction
+    edges = [
+        np.quantile(along[branches == each], [0.1, 0.9], axis=0) for each in np.unique(branches)
+    ]
+    lows, highs = np.swapaxes(edges, 0, 1)
+    return Choice(step, direction, branches, (highs[:-1] + lows[1:]) / 2)
 
 
 def _directions(samples: Floats) -> list[tuple[Floats, float]]:

@@ -21,6 +21,7 @@ _log = logging.getLogger(__name__)
 
 _PREDICATES, _LATE_WARNING_PREDICATES = 12, 3
 _MOST_CHOICES = 2
+_REJECTIONS_TO_SEE = 3
 _LEAST_STRETCHES, _MOST_STRETCHES = 3, 5
 # Of the good walks that may be turned away, the shares for the route and for a late warning.
 _ROUTE_SHARE = 0.2
@@ -44,8 +45,16 @@ def learn(
     _log.info(
         'Dropped %d of %d walks as outliers.', len(positives) - len(examples.good), len(positives)
     )
+    if len(examples.good) < (enough := round(_REJECTIONS_TO_SEE / (1 - acceptance))):
+        _log.warning(
+            '%d walks are few for accepting %g%% of unseen ones, so the rate may be lower. '
+            'Record %d or more to be sure.',
+            len(examples.good),
+            100 * acceptance,
+            enough,
+        )
     rejected = _after_outliers(1 - acceptance, examples)
-    choices = find_choices(examples.good[:, : examples.common_length], _MOST_CHOICES)
+    choices = find_choices(examples.good, examples.common_length, _MOST_CHOICES)
     decisive = _decisive_plans(examples, choices, rejected / 2, _PREDICATES - _LEAST_STRETCHES)
     spare = _PREDICATES - sum(plan.size for plan in decisive)
     route = planning.route_plans(examples, min(spare, _MOST_STRETCHES))
@@ -67,7 +76,7 @@ def learn_warning(
     _check_rate('the share of false alarms', false_alarms, 0, 0.5)
     examples = Examples(positives, negatives)
     rejected = _after_outliers(false_alarms, examples)
-    choices = find_choices(examples.good[:, : examples.common_length], 1)
+    choices = find_choices(examples.good, examples.common_length, 1)
     early = planning.early_plan(examples, choices[0] if choices else None, rejected)
     late = _decisive_plans(examples, choices, rejected * _LATE_SHARE, _LATE_WARNING_PREDICATES)
     if not (early or late):

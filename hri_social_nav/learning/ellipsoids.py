@@ -14,7 +14,7 @@ from hri_social_nav.arrays import Floats
 
 _LEAST_SPREAD = 1.0
 _REWEIGHTINGS = 4
-_FENCE_DISTANCE, _FENCE_SHARE = 4, 0.005
+_FENCE_DISTANCE, _FENCE_DOUBT, _FENCE_SHARE = 4, 200, 0.005
 _LEAST_NORMAL_WEIGHT = 0.01
 _RIDGE = 0.1
 _NEWTON_STEPS = 25
@@ -64,7 +64,8 @@ def fit_against(good: Floats, bad: Floats) -> Ellipsoid:
     channels = good.shape[1]
     spread = np.sqrt(np.linalg.inv(normal.precision).diagonal())
     # Bad samples to one side only would let the ellipsoid grow without end to the other.
-    margin = _FENCE_DISTANCE * spread
+    # The fence stands further off the less is known of how far good samples stray.
+    margin = (_FENCE_DISTANCE + _FENCE_DOUBT / len(good)) * spread
     sides = np.array([good.min(0) - margin, good.max(0) + margin]) - normal.centre
     fence = normal.centre + np.vstack([np.diag(side) for side in sides])
     samples = np.vstack([good, bad, np.repeat(fence, max(1, int(_FENCE_SHARE * len(good))), 0)])

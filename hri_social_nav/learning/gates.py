@@ -21,6 +21,7 @@ class Plan:
     role: Literal['choice', 'onward', 'route', 'guard', 'early']
     choice: Choice | None = None
     bad: Floats | None = None
+    against_undecided: bool = False
 
     @property
     def size(self) -> int:
@@ -34,9 +35,18 @@ class Plan:
     def fit(self, walks: Floats, rows: Booleans | bool = True) -> Gate:
         """Fit one ellipsoid for each branch to these rows of the (walks, steps, channels)."""
         interval, branches = slice(self.start, self.end + 1), self.branches(len(walks))
-        bad = None if self.bad is None else self.bad[:, interval]
-        takers = [rows & (branches == branch) for branch in range(self.size)]
-        return Gate(self, [_fit_branch(walks[each, interval], bad) for each in takers])
+        takers = [walks[rows & (branches == branch), interval] for branch in range(self.size)]
+        return Gate(self, [_fit_branch(each, self.to_keep_out(each, interval)) for each in takers])
+
+    def to_keep_out(self, good: Floats, steps: slice = slice(None)) -> Floats:
+        """The bad walks over some steps, and if asked for, undecided copies of the good ones.
+
+        Copies differ from the good in the choice alone, so they narrow nothing else.
+        """
+        bad = good[:0] if self.bad is None else self.bad[:, steps]
+        if self.choice and self.against_undecided:
+            return np.concatenate([bad, self.choice.undecided(good, steps)])
+        return bad
 
 
 @dataclass(frozen=True)
@@ -52,7 +62,7 @@ class Gate:
         return np.min([ellipsoid.score(samples).min(1) for ellipsoid in self.ellipsoids], axis=0)
 
 
-def _fit_branch(good: Floats, bad: Floats | None) -> Ellipsoid:
+def _fit_branch(good: Floats, bad: Floats) -> Ellipsoid:
     """Each walk is represented by its sample nearest to where most are in mid-interval.
 
     That is what lets quick and slow walkers share one small ellipsoid.
@@ -62,7 +72,7 @@ def _fit_branch(good: Floats, bad: Floats | None) -> Ellipsoid:
         middle = np.median(good[:, good.shape[1] // 2], axis=0)
         pooled = fit_normal(good.reshape(-1, good.shape[2]))
         samples = _nearest(good, Ellipsoid(middle, np.diag(pooled.precision.diagonal())))
-    if bad is None:
+    if not len(bad):
         return fit_enclosing(samples) if good.shape[1] > 1 else fit_normal(samples)
     ellipsoid = fit_normal(samples)
     ellipsoid = fit_against(samples, intruders := _nearest(bad, ellipsoid))

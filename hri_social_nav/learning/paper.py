@@ -45,7 +45,7 @@ def learn_paper(
     order: int = 1,
     prune: float = 0.25,
 ) -> Formula:
-    """A formula for (steps, channels) signals. The defaults are the paper's, which gives no `prune`.
+    """A formula for (steps, channels) signals. All defaults but `prune` are the paper's.
 
     Args:
         signals: Good walks of any lengths; each holds its last sample.

@@ -24,7 +24,7 @@ def all_paths(
     for layer, nodes in zip(layers, taken, strict=True):
         counts = np.zeros((len(reached), len(layer)))
         np.add.at(counts, (before, nodes), 1)
-        least = np.minimum(prune * counts.sum(1), counts.max(1))
+        least = np.minimum(prune * counts.sum(1), counts.max(1)) * bool(edges)  # all may start
         edges.append(np.where((counts >= least[:, None]) & reached[:, None], counts, 0))
         before, reached = nodes, edges[-1].sum(0) > 0
 

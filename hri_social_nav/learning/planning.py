@@ -25,13 +25,14 @@ _SEARCH_STEPS, _SEARCH_INTERVALS = 24, 8
 _FINALISTS = 4
 _FOLDS = 4
 _LEAST_GAIN, _LEAST_CAUGHT = 0.03, 2
-_EARLY_SHARE_OF_BAD, _EARLY_SHARE_OF_UNDECIDED = 0.55, 0.9
+_EARLY_SHARE_OF_BAD, _EARLY_SHARE_OF_UNDECIDED = 0.6, 0.8
 
 
 def choice_plan(examples: Examples, choice: Choice) -> Plan:
     """The gate that best tells taking a branch from taking none, and from the bad walks."""
     good, length = examples.good, examples.common_length
-    bad = np.concatenate([choice.undecided(good), examples.bad])
+    choosing = Plan(0, 0, 'choice', choice, examples.bad, against_undecided=True)
+    bad = choosing.to_keep_out(good)
     intervals = {_around(choice.step + shift * length, 0, examples) for shift in _CHOICE_SEARCH}
     intervals |= {_around(choice.step, reach * length, examples) for reach in _CHOICE_REACHES}
 
@@ -40,7 +41,8 @@ def choice_plan(examples: Examples, choice: Choice) -> Plan:
         errors = expit(gate.score(good)).mean() + expit(-gate.score(bad)).mean()
         return errors + _INTERVAL_HANDICAP * (plan.end > plan.start)
 
-    return min((Plan(*each, 'choice', choice, bad) for each in sorted(intervals)), key=confusion)
+    plans = [replace(choosing, start=start, end=end) for start, end in sorted(intervals)]
+    return min(plans, key=confusion)
 
 
 def onward_plan(examples: Examples, choice: Plan) -> Plan:
@@ -86,20 +88,20 @@ def guard_plans(
 def early_plan(examples: Examples, choice: Choice | None, rejected: float) -> Plan | None:
     """The first step at which a gate turns away most bad walks, or else nearly all undecided."""
     good, length = examples.good, examples.common_length
-    if len(examples.bad) >= _FOLDS:
-        bad, share = examples.bad, _EARLY_SHARE_OF_BAD
-    elif choice:
-        bad, share = choice.undecided(good), _EARLY_SHARE_OF_UNDECIDED
-    else:
+    imagined = len(examples.bad) < _FOLDS
+    early = Plan(0, 0, 'early', choice, examples.bad, against_undecided=imagined)
+    bad = early.to_keep_out(good)
+    if len(bad) < _FOLDS:
         return None
+    share = _EARLY_SHARE_OF_UNDECIDED if imagined else _EARLY_SHARE_OF_BAD
     # A few bad walks are caught by luck at some step, so nearly all of those must be.
     needed = min(max(share * len(bad), len(bad) / 2 + 3), len(bad))
 
     def first_good_enough(steps: range) -> Plan | None:
         for step in steps:
-            plan = Plan(step, step, 'early', choice, bad)
+            plan = replace(early, start=step, end=step)
             promising = _caught(plan, good, bad, rejected).sum() >= needed
-            if promising and _caught_unseen(plan, good, rejected) >= 0.9 * needed:
+            if promising and (imagined or _caught_unseen(plan, good, rejected) >= 0.9 * needed):
                 return plan
         return None
 

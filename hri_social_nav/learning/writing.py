@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import chdtri
 
 from hri_social_nav.arrays import Floats
+from hri_social_nav.errors import InputError
 from hri_social_nav.learning.choices import Choice
 from hri_social_nav.learning.ellipsoids import Ellipsoid
 from hri_social_nav.learning.examples import Examples
@@ -15,6 +16,7 @@ from hri_social_nav.learning.gates import Gate
 from hri_social_nav.stl.formula import Eventually, Formula, Or, Predicate
 
 _EPSILON = 0.05
+_LEAST_RADIUS = 0.1  # in grains
 _DIGITS = 5
 _SLACK = 1.0005  # keeps a walk that lies on the threshold inside after rounding
 _LABELS = {
@@ -27,6 +29,8 @@ _LABELS = {
 
 def write_gate(gate: Gate, limit: float, examples: Examples, channels: Sequence[str]) -> Formula:
     """The clause, or the choice of clauses, that holds where the gate's score is within a limit."""
+    if len(channels) not in (0, len(examples.scale)):
+        raise InputError(f'{len(channels)} names for {len(examples.scale)} channels. Name each.')
     plan = gate.plan
     predicates = [_predicate(ellipsoid, limit, examples) for ellipsoid in gate.ellipsoids]
     if plan.choice is None:
@@ -42,8 +46,9 @@ def write_gate(gate: Gate, limit: float, examples: Examples, channels: Sequence[
 
 
 def _predicate(ellipsoid: Ellipsoid, limit: float, examples: Examples) -> Predicate:
-    size = _SLACK * max(limit - ellipsoid.lowest, 1.0) / chdtri(len(examples.scale), _EPSILON)
     shape = np.linalg.inv(ellipsoid.precision)
+    level = max(limit - ellipsoid.lowest, _LEAST_RADIUS**2 / shape.diagonal().max())
+    size = _SLACK * level / chdtri(len(shape), _EPSILON)
     covariance = size * (shape + shape.T) / 2 * np.outer(examples.scale, examples.scale)
     spread = np.sqrt(covariance.diagonal())
     # An ellipsoid that is thin along a diagonal needs more digits to keep its shape.

@@ -1,0 +1,98 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+from support.formulas import ball, random_formula
+
+from hri_social_nav.errors import InputError
+from hri_social_nav.stl.formula import And, Or
+from hri_social_nav.stl.monitor import Monitor
+from hri_social_nav.stl.semantics import PENDING, SATISFIED, VIOLATED, evaluate
+
+
+@pytest.mark.parametrize('seed', range(10))
+def test_people_who_come_pause_and_go_are_judged_as_if_alone(seed):
+    random = np.random.default_rng(seed)
+    formula, signals = random_formula(random, 2), random.normal(size=(40, 12, 2))
+    expected = evaluate(formula, signals)
+    monitor, steps = Monitor(formula), np.zeros(40, int)
+    for frame in range(200):
+        present = (np.arange(40) <= frame) & (steps < 12) & (random.random(40) < 0.6)
+        keys = random.permutation(np.flatnonzero(present))
+        status = monitor.step(keys.tolist(), signals[keys, steps[keys]])
+        certain = steps[keys] >= expected.step[keys]
+        assert (status.verdict == np.where(certain, expected.verdict[keys], PENDING)).all()
+        steps[keys] += 1
+        done = keys[steps[keys] == 12].tolist()
+        assert monitor.status(done).robustness == pytest.approx(expected.robustness[done])
+        monitor.drop(done)
+    assert (steps == 12).all()
+    assert not len(monitor)
+
+
+@pytest.mark.parametrize('seed', range(20))
+@pytest.mark.parametrize('method', ['advance', 'hold'])
+def test_many_steps_at_once_equal_single_steps_and_can_be_tried_out(seed, method):
+    random = np.random.default_rng(seed)
+    formula, keys = random_formula(random, 2), list('abcde')
+    quick, slow = Monitor(formula), Monitor(formula)
+    slow.hold(keys, np.zeros((5, 2)), np.zeros(5, int))
+    for _ in range(6):
+        counts = random.integers(0, 5, 5)
+        samples = random.normal(size=(5, 4 if method == 'advance' else 1, 2))
+        given = samples if method == 'advance' else samples[:, 0]
+        getattr(quick, method)(keys, -given, counts + 1, keep=False)
+        tried = getattr(quick, method)(keys, given, counts, keep=False)
+        kept = getattr(quick, method)(keys, given, counts)
+        for key, count, run in zip(keys, counts, np.broadcast_to(samples, (5, 4, 2)), strict=True):
+            for sample in run[:count]:
+                slow.step([key], sample[None])
+        for status in tried, kept:
+            assert (status.steps == slow.status(keys).steps).all()
+            np.testing.assert_allclose(status.bounds(), slow.status(keys).bounds(), atol=1e-12)
+
+
+def test_blame_falls_only_on_clauses_that_sank_the_formula():
+    left, right = ball(0, 0, (-3.0,), label='left'), ball(0, 0, (3.0,), label='right')
+    goal = ball(1, 2, label='goal')
+    monitor = Monitor(And([Or([left, right]), goal]))
+    status = monitor.step('abc', [[0], [3], [3]])
+    assert [status.failed(person) for person in range(3)] == [[left, right], [], []]
+    assert status.verdict_of(left).tolist() == [VIOLATED] * 3
+    assert status.verdict_of(right).tolist() == [VIOLATED, SATISFIED, SATISFIED]
+    assert status.nearest.tolist() == [[9, 36, 36], [9, 0, 0], [np.inf] * 3]
+    status = monitor.hold('bc', [[9], [0]], np.array([2, 2]))
+    assert [status.failed(person) for person in range(2)] == [[goal], []]
+
+
+def test_a_dropped_key_starts_afresh():
+    monitor = Monitor(ball(0, 0))
+    assert monitor.step(['a'], [[9.0]]).verdict[0] == VIOLATED
+    monitor.drop(['a', 'never seen'])
+    assert 'a' not in monitor
+    assert monitor.step(['a'], [[0.0]]).verdict[0] == SATISFIED
+
+
+def test_memory_is_flat_with_ever_new_people():
+    monitor, samples, used = Monitor(ball(0, 5)), np.zeros((20, 1)), []
+    tracemalloc.start()
+    for frame in range(3000):
+        monitor.step(['stays', *range(frame, frame + 19)], samples)
+        monitor.drop([frame])
+        if frame in (500, 2999):
+            used.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    assert used[1] - used[0] < 5000
+
+
+@pytest.mark.parametrize(
+    ('keys', 'samples', 'message'),
+    [
+        ('aa', [[0], [0]], 'each key once'),
+        ('ab', [[0]], 'for each key'),
+        ('a', [[0, 0]], 'rows of 1 channels'),
+    ],
+)
+def test_misshapen_steps_are_refused(keys, samples, message):
+    with pytest.raises(InputError, match=message):
+        Monitor(ball(0, 1)).step(keys, samples)
