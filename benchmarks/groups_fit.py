@@ -27,7 +27,8 @@ CANDIDATES, BEST = 256, 4
 # Each parameter's range, and the sets that can tell about it.
 RANGES = {
     'company_distance': (1.2, 1.8, WALKING_SETS),
-    'drift_cost': (0.8, 2.0, WALKING_SETS),
+    # Any less, and someone who overtakes slowly joins a group; the labels hardly show that.
+    'drift_cost': (1.2, 2.0, WALKING_SETS),
     'company_slope': (2.5, 6.0, WALKING_SETS),
     'company_chaining': (0.3, 1.0, WALKING_SETS),
     'crowd_caution': (0.0, 0.9, WALKING_SETS),

@@ -38,11 +38,11 @@ class GroupModel:
         focus_chaining: As `company_chaining`, for people who stand.
     """
 
-    company_distance: float = 1.38
-    drift_cost: float = 0.94
-    company_slope: float = 4.86
-    company_chaining: float = 0.78
-    crowd_caution: float = 0.68
+    company_distance: float = 1.44
+    drift_cost: float = 1.5
+    company_slope: float = 5.1
+    company_chaining: float = 0.85
+    crowd_caution: float = 0.66
     focus_gap: float = 0.68
     focus_slope: float = 6.47
     focus_chaining: float = 0.27
