@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 import psutil
@@ -82,7 +84,39 @@ def idle(clock_rate: float) -> list[object]:
         return ['', '', *load(stage, processes, clock_rate or 1, send)]
 
 
+def soak(messages: int = 1_000_000, most_seconds: float = 1200) -> Iterator[list[object]]:
+    """A 1 kHz tracker on fast simulated time, with a new id in every message."""
+    received: dict[str, int] = {}
+
+    def note(array: Any) -> None:
+        for row in array.status:
+            counts = [int(pair.value) for pair in row.values if pair.key == 'received']
+            received.update({row.hardware_id: count for count in counts})
+
+    with running(use_sim_time=True) as (stage, player, processes):
+        stage.listen('diagnostic_msgs/msg/DiagnosticArray', 'diagnostics', note)
+        deadline, step, milestone = time.monotonic() + most_seconds, 0, messages // 10
+        while milestone <= messages and time.monotonic() < deadline:
+            t = EPOCH + step / 1000
+            if step % 10 == 0:
+                player.send_clock(t)
+                player.send_robot(t, (0.0, 0.0, 0.0))
+                stage.spin(0.002)
+            # Someone new walks at the robot every five seconds.
+            walker = np.array([[6 - 1.2 * (t % 5), 0.1, np.nan, -1.2, 0.0]])
+            player.people.publish(people_message(t, [f'id{step}'], walker))
+            step += 1
+            if len(received) == len(NODES) and min(received.values()) >= milestone:
+                yield [milestone, *(f'{each.memory_info().rss / 1e6:.1f}' for each in processes)]
+                milestone += messages // 10
+
+
 def main() -> None:
+    if sys.argv[1:] == ['soak']:
+        print_table(
+            'Ever-new ids. Target: flat', ['messages', 'costmap, MB', 'monitor, MB'], soak()
+        )
+        return
     print_table(
         'Nodes on a 2000 x 2000 map. Targets for 50 people: 15 ms, 25%, 200 MB; idle: 2%',
         [

@@ -98,7 +98,7 @@ class Inputs:
         for subscription in self._node.subscriptions:
             if subscription.topic == '/clock':
                 # rclpy would wake for each message of a 1 kHz clock: a quarter of a core.
-                subscription.callback_group = self._clock_group
+                self._clock_group.adopt(subscription)
                 for message in waiting_messages(subscription):
                     subscription.callback(message)
         before, self.now = self.now, self._node.get_clock().now().nanoseconds / 1e9

@@ -18,6 +18,11 @@ class Polled(ReentrantCallbackGroup):
         """Whether the executor waits for this subscription."""
         return self.urgent
 
+    def adopt(self, subscription: Subscription) -> None:
+        """Take over a subscription, and its QoS event handlers: Fast DDS wakes those for data."""
+        for entity in (subscription, *subscription.event_handlers):
+            entity.callback_group = self
+
 
 def waiting_messages(subscription: Subscription) -> Iterator[Any]:
     """Take what is in the subscription's queue."""
