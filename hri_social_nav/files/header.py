@@ -128,7 +128,8 @@ def _with_units_row(header: Header, lines: Sequence[str]) -> Header:
     """Fold a row of units below the header into the titles."""
     cells = _cells(''.join(lines[header.lines : header.lines + 1]), header.separator)
     cells = [cell.strip('()[] ') for cell in cells] + [''] * header.width
-    if cells[header.columns['x'].index].casefold() not in _LENGTHS:
+    below_x = cells[header.columns['x'].index].casefold()
+    if below_x not in (*_LENGTHS, '-') or re.search(r'\d', ''.join(cells)):
         return header
     columns = {
         field: replace(column, title=f'{column.title} ({cells[column.index]})')

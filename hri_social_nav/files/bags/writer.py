@@ -17,7 +17,7 @@ from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, W
 from rosbags.typesys import Stores, get_typestore
 from rosbags.typesys.store import Typestore
 
-# The last version whose QoS text Humble can read.
+# From version 9 on, QoS is spelt in words that Humble cannot read.
 _VERSION: Final = 8
 
 

@@ -2,7 +2,7 @@
 
 Times count from a scene's start and lengths are centimetres from its first body. A frame is
 [t, nearest, [x, y, degrees] of the robot, [[id, group, x, y, degrees], ...]]. Zones are
-[t, [[members, outlines], ...]], each outline x, y, x, y, ... from the members' centre.
+[t, [[ids, their places, outline, hole, ...], ...]], as x, y, x, y, ... from the first member.
 """
 
 from __future__ import annotations
@@ -130,8 +130,8 @@ def _personal_zones(state: MapState) -> list[Any]:
     zones = []
     for zone in state.zones:
         if zone.level == 'personal' and zone.members:
-            centre = np.mean([place[name] for name in zone.members], axis=0)
-            rings = [ring[:-1:_OUTLINE_STEP] - centre for ring in (zone.outline, *zone.holes)]
-            outlines = [np.rint(100 * ring).astype(int).ravel().tolist() for ring in rings]
-            zones.append([zone.members, outlines])
+            bodies = np.array([place[name] for name in zone.members])
+            rings = [ring[:-1:_OUTLINE_STEP] for ring in (zone.outline, *zone.holes)]
+            flat = [np.rint(100 * (each - bodies[0])).astype(int) for each in (bodies, *rings)]
+            zones.append([zone.members, *(each.ravel().tolist() for each in flat)])
     return zones

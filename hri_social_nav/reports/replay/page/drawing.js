@@ -99,13 +99,15 @@ class Painter {
 
   /** Zones are kept less often than people, so each follows its members until the next. */
   zones(track, t, people) {
-    const index = indexAt(track.zones, t);
+    const index = indexAt(track.zones, t + track.zone_period / 2);
     const [time, zones] = track.zones[index] ?? [];
     if (!zones || t - time > track.zone_period + track.silence) return;
-    for (const [members, outlines] of zones) {
-      const present = members.map((id) => people.get(id));
-      if (present.includes(undefined)) continue;
-      const centre = centreOf(present);
+    for (const [members, places, ...outlines] of zones) {
+      const anchors = members.flatMap((id, at) => (people.has(id) ? [{
+        x: people.get(id).x - places[2 * at] / 100, y: people.get(id).y - places[2 * at + 1] / 100,
+      }] : []));
+      if (!anchors.length) continue;
+      const centre = centreOf(anchors);
       this.begin('zone', 0.14);
       for (const outline of outlines) {
         for (let at = 0; at < outline.length; at += 2) {
