@@ -207,6 +207,13 @@ def test_damaged_bags_are_read_or_refused(tmp_path, name):
             assert refusal.startswith(str(path))
 
 
+def test_a_damaged_definition_of_tf(tmp_path):
+    path = write_messages(tmp_path / 'a.bag', MESSAGES)
+    path.write_bytes(path.read_bytes().replace(b'child_frame_id', b'child_frame_ix'))
+    with pytest.raises(InputError, match=r'damaged message definition.*child_frame_id'):
+        read_scenes(path)
+
+
 def test_without_rosbags_the_remedy_is_given(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, 'rosbags', None)
     with pytest.raises(InputError, match=r'pip install .*rosbags'):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from types import SimpleNamespace
@@ -46,6 +46,18 @@ class Plan:
     has_robot: bool
 
 
+@contextmanager
+def standard_layouts() -> Iterator[None]:
+    """Explain a transform or an odometry message that lacks one of the standard fields."""
+    try:
+        yield
+    except AttributeError as error:
+        raise InputError(
+            f'has a damaged message definition: {error}. Copy or record the bag again.'
+        ) from error
+
+
+@standard_layouts()
 def make_plan(bag: Bag, options: BagOptions) -> Plan:
     """Choose the topics and frames, or raise an InputError that lists the candidates."""
     people = topics.people_topics(bag.topics, options.topics)

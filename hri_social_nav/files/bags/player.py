@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from hri_social_nav.files.bags.clock import BagClock
-from hri_social_nav.files.bags.plan import Plan, is_static, odometry_as_transforms
+from hri_social_nav.files.bags.plan import Plan, is_static, odometry_as_transforms, standard_layouts
 from hri_social_nav.messages.adapters import ID_LIST, short_name
 from hri_social_nav.messages.adapters.ros4hri import DETAILS, PREFIXES
 from hri_social_nav.messages.detection import seconds
@@ -43,11 +43,12 @@ class Player:
 
     def frames(self) -> Iterator[Frame]:
         """What a live node would have seen. Time goes back where the recording's clock did."""
-        for frame in self._play():
-            self.frame_count += 1
-            self.with_robot += frame.robot is not None
-            self.with_people += bool(frame.ids)
-            yield frame
+        with standard_layouts():
+            for frame in self._play():
+                self.frame_count += 1
+                self.with_robot += frame.robot is not None
+                self.with_people += bool(frame.ids)
+                yield frame
 
     def _play(self) -> Iterator[Frame]:
         bag, plan, feed = self.bag, self.plan, self.feed
