@@ -51,7 +51,7 @@ def collision_courses(
         velocity = -random.uniform(0.7, 1.7) * np.exp(1j * np.radians(angle))
         relative = velocity - robot_speed
         contact = distance / abs(relative)
-        aside = 1j * relative / abs(relative) * random.uniform(-off_centre, off_centre)
+        aside = 1j * relative / abs(relative) * off_centre * random.choice([-1, 1])
         t = np.arange(int(10 * contact) + 5) / 10
         tracks[str(number)] = t, heading * (aside + robot_speed * t + relative * (t - contact))
     t = max((t for t, _ in tracks.values()), key=len)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -116,9 +115,12 @@ def alarms(records: list[Record], beyond: float = 0.0, rule: Rule | None = None)
 
 def best_rule(passes: list[Record], courses: list[Record], deadline: float, caught: float) -> Rule:
     """The rule with the fewest false alarms that catches as many, tuned on the test data itself."""
-    rules = product(deadline + np.arange(0.1, 1.0, 0.1), np.arange(0.02, 0.5, 0.01))
-    able = [rule for rule in rules if alarms(courses, deadline, rule) >= caught]
+    able = [rule for rule in _rules(deadline) if alarms(courses, deadline, rule) >= caught]
     return min(able, key=lambda rule: alarms(passes, 0.0, rule))
+
+
+def _rules(deadline: float) -> Iterable[Rule]:
+    return product(deadline + np.arange(0.1, 1.0, 0.1), np.arange(0.0, 0.5, 0.01))
 
 
 def folds() -> Iterator[Fold]:
@@ -163,7 +165,9 @@ def _same(scene: Scene) -> Scene:
     return scene
 
 
-def straight_courses(every: list[Fold], kind: str, condition: str = '') -> list[Record]:
+def straight_courses(
+    every: list[Fold], kind: str, condition: str = '', aside: float = 0.0
+) -> list[Record]:
     """With 3 cm of noise on the person and on the robot, unless the condition says more."""
     random, records = np.random.default_rng(2), []
     tracker = {'noise': 0.03, 'robot_noise': 0.03} | CONDITIONS.get(condition, {})
@@ -176,13 +180,12 @@ def straight_courses(every: list[Fold], kind: str, condition: str = '') -> list[
             ]
             sights, angles = random.choice(starts, 10), random.uniform(70, 110, 10)
         speed = 0.0 if condition == 'parked robot' else random.uniform(0.2, 1.0)
-        aside = 0.25 if condition == 'off centre' else 0.0
         truth = collision_courses(random, sights, angles * random.choice([-1, 1]), speed, aside)
         records += follow(formulas, retracked(truth, random, **tracker), truth)
     return records
 
 
-def report(every: list[Fold], kind: str, conditions: Iterable[str]) -> None:
+def report(every: list[Fold], kind: str) -> None:
     deadline = DEADLINES[kind]
     passes, courses = real_passes(every, kind), straight_courses(every, kind)
     rule = best_rule(passes, courses, deadline, alarms(courses, deadline))
@@ -199,7 +202,7 @@ def report(every: list[Fold], kind: str, conditions: Iterable[str]) -> None:
     rows += [row('as recorded', passes, courses)]
     rows += [
         row(name, real_passes(every, kind, name), straight_courses(every, kind, name))
-        for name in conditions
+        for name in CONDITIONS
     ]
     print_table(
         f'{kind}: {len(passes)} unseen passes and {len(courses)} collision courses, in per cent, '
@@ -208,24 +211,40 @@ def report(every: list[Fold], kind: str, conditions: Iterable[str]) -> None:
         rows,
     )
     harder = {
+        'straight': courses,
         'parked robot': straight_courses(every, kind, 'parked robot'),
-        'up to 25 cm off centre': straight_courses(every, kind, 'off centre'),
+        **{
+            f'{aside} m off centre': straight_courses(every, kind, '', aside)
+            for aside in (0.1, 0.2, 0.3)
+        },
         'real walks shifted to collide': real_passes(every, kind, 'colliding'),
     }
     print_table(
         f'{kind}: other collisions caught, in per cent, ours / the rule',
-        ['collisions', f'by {deadline} m', 'by 0.9 m', 'by 0.4 m'],
-        [[name, *(both(bad, far) for far in (deadline, 0.9, 0.4))] for name, bad in harder.items()],
+        ['collisions', f'by {deadline} m', 'by 0.9 m', 'by 0.4 m', 'our median alarm, m'],
+        [
+            [name, *(both(bad, far) for far in (deadline, 0.9, 0.4)), _median(bad)]
+            for name, bad in harder.items()
+        ],
     )
+    allowed = alarms(passes)
+    quiet = max(
+        alarms(courses, deadline, r) for r in _rules(deadline) if alarms(passes, 0, r) <= allowed
+    )
+    print(f'\nThe best rule with no more false alarms than ours catches {quiet:.1f}% in time.')
     if kind == 'crossing':
         crowd = real_passes(every, 'crowd')
         print(f'\nFalse alarms among {len(crowd)} people crossing five at a time: {both(crowd)}')
 
 
+def _median(records: list[Record]) -> float:
+    return max(float(np.median([each.alarm_distance for each in records])), 0.0)
+
+
 def main() -> None:
     every = list(folds())
     for kind in DEADLINES:
-        report(every, kind, [] if '--quick' in sys.argv else CONDITIONS)
+        report(every, kind)
 
 
 if __name__ == '__main__':

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -55,8 +56,11 @@ def save_formulas(formulas: FormulaSet, path: Path) -> None:
     body = yaml.safe_dump(
         document, sort_keys=False, default_flow_style=None, allow_unicode=True, width=96
     )
+    content = (header + body).encode(errors='replace')
+    with at(f'{path}: would not load again'):
+        _decode(_parse(content))
     with replacing(path) as draft:
-        draft.write_text(header + body, encoding='utf-8')
+        draft.write_bytes(content)
 
 
 def _read(path: Path) -> bytes:
@@ -65,12 +69,9 @@ def _read(path: Path) -> bytes:
         if not path.is_file():
             raise InputError(f'no such file. Give a formula file, or one of {", ".join(BUNDLED)}.')
         with path.open('rb') as stream:
-            content = stream.read(limits.MAX_FORMULA_BYTES + 1)
+            return stream.read(limits.MAX_FORMULA_BYTES + 1)
     except (OSError, RuntimeError) as error:
         raise InputError(f'cannot be read ({error}). Check the path and its permissions.') from None
-    if len(content) > limits.MAX_FORMULA_BYTES:
-        raise InputError(f'is over {limits.MAX_FORMULA_BYTES:,} bytes. Is it a formula file?')
-    return content
 
 
 class _Loader(yaml.CSafeLoader):
@@ -88,6 +89,8 @@ class _Loader(yaml.CSafeLoader):
 
 
 def _parse(content: bytes) -> object:
+    if len(content) > limits.MAX_FORMULA_BYTES:
+        raise InputError(f'is over {limits.MAX_FORMULA_BYTES:,} bytes. Is it a formula file?')
     try:
         _check_shape(content)
         return yaml.load(content, _Loader)
@@ -144,7 +147,7 @@ def _decode(document: object) -> FormulaSet:
 
 def _decode_signal(entry: object) -> Signal:
     found = fields(entry, ('kind', 'sample_period', 'start_distance', 'channels'))
-    kind = text(found, 'kind')
+    kind = text(found, 'kind').lower()
     if kind not in _SIGNALS:
         raise InputError(f'"kind" is {describe(kind)}. Give {" or ".join(_SIGNALS)}.')
     period, start = (number(found[key], key) for key in ('sample_period', 'start_distance'))
@@ -180,6 +183,6 @@ def _decode_logic(entry: object, signal: Signal) -> Formula:
 
 def _words(found: dict[Any, Any], key: str) -> str:
     words = ' '.join(text(found, key).split())
-    if not words.isprintable():
+    if any(unicodedata.category(each) == 'Cc' for each in words):
         raise InputError(f'"{key}" has control characters. Remove them.')
     return words

@@ -20,7 +20,7 @@ SIDES = ('passes left', 'passes right')
 class NamedFormula:
     """A formula, and the angle of approach that it is for: 0 is head-on, 90 a crossing.
 
-    If there is a `warning`, its violation raises the alarm instead of the formula's.
+    Violating the `warning`, if there is one, raises the alarm ahead of the verdict.
     """
 
     name: str

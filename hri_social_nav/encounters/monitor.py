@@ -85,6 +85,7 @@ class _Judge:
     def __init__(self, formulas: FormulaSet, named: NamedFormula) -> None:
         self._signal, self._length, self._named = formulas.signal, formulas.length, named
         self._verdicts = Monitor(named.formula)
+        self._first_deadline = min((clause.end for clause in self._verdicts.clauses), default=0)
         self._alarms = Monitor(named.warning) if named.warning else self._verdicts
 
     def drop(self, meeting: Meeting) -> None:
@@ -98,7 +99,7 @@ class _Judge:
         held = self._verdicts.hold(meetings, samples, self._length - steps, keep=False).robustness
         if self._named.warning:
             self._alarms.hold(meetings, samples, new_steps)
-        if self._named.warning or held.min() < 0:
+        if self._named.warning or ((held < 0) & (progress.due > self._first_deadline)).any():
             self._raise_alarms(progress, cases, t)
 
         found: list[Encounter] = []
@@ -137,4 +138,5 @@ class _Judge:
             case.verdict, case.reason = 'inconclusive', _CUT_SHORT[meeting.ending] + alarm
         else:
             case.verdict, case.violated_t = 'violated', t
+            case.alarm_t = t if case.alarm_t is None else case.alarm_t
             case.reason = f'failed {expectation(self._signal, status.failed(row))}'

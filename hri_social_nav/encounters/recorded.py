@@ -57,10 +57,11 @@ def judge_tracks(formulas: FormulaSet, scenes: Sequence[Scene]) -> TrackVerdicts
     signals, starts = signal.of_tracks(scenes, formulas.length)
     outcome = evaluate(named.formula, signals)
     warned = evaluate(named.warning, signals) if named.warning else outcome
-    alarm_t, violated_t = (
+    warned_t, violated_t = (
         np.where(each.verdict == VIOLATED, starts + each.step * signal.sample_period, np.nan)
         for each in (warned, outcome)
     )
+    alarm_t = np.fmin(warned_t, violated_t)
     verdicts = [VERDICT_WORDS[each] for each in outcome.verdict.tolist()]
     return TrackVerdicts(verdicts, outcome.robustness, alarm_t, violated_t, starts, signals)
 

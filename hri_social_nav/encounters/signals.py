@@ -126,7 +126,7 @@ class Walk(_Signal):
     def outline(self, clause: Eventually) -> Floats:
         """The ellipse of positions at which a clause can hold, as x + iy."""
         predicate = clause.predicate
-        turn = np.linspace(0, 2 * np.pi, 33)
+        turn = np.linspace(0, 2 * np.pi, 49)
         circle = min(predicate.radius, _WIDEST) * np.array([np.cos(turn), np.sin(turn)])
         x, y = np.linalg.cholesky(np.array(predicate.covariance)[:2, :2]) @ circle
         return x + 1j * y + complex(*predicate.mean[:2])

@@ -41,7 +41,7 @@ def describe(formulas: FormulaSet) -> str:
         lines += ['', f'{each.name}{angle if len(formulas.formulas) > 1 else ""}:']
         lines += _Outline(signal, each.formula).lines(each.formula, 1, '')
         if each.warning:
-            lines += ['', 'Its alarm is raised by failing:']
+            lines += ['', 'An early alarm is raised by failing:']
             lines += _Outline(signal, each.warning).lines(each.warning, 1, '')
     return '\n'.join(lines)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
 from hri_social_nav.arrays import Floats
@@ -47,12 +48,14 @@ def draw_formula(
     for number, clause in enumerate(every):
         outline, colour = signal.outline(clause), f'C{number % 10}'
         label = f'{clause.label or f"clause {number + 1}"}, {signal.window(clause)}'
-        axes.fill(outline.real, outline.imag, color=colour, alpha=0.45, label=_plain(label))
+        axes.fill(
+            outline.real, outline.imag, fc=to_rgba(colour, 0.2), ec=colour, label=_plain(label)
+        )
     if isinstance(signal, Approach):
         axes.plot(0, 0, 'ks', markersize=12)
         axes.annotate('robot', (0, 0), (0, 10), textcoords='offset points', ha='center')
-        axes.axvline(0, color='0.4', linestyle=':')
-        axes.set(aspect='equal', ylabel='metres to the robot; the person walks upwards')
+        axes.axvline(0, ymax=0.85, color='0.4', linestyle=':')
+        axes.set(aspect='equal', ylabel='metres; the person walks upwards')
         axes.margins(y=0.15)
     else:
         axes.set_ylabel('y: metres towards the robot')

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -27,11 +28,12 @@ def test_version_1_walk_keeps_its_meaning():
     t = np.arange(9) / 2
     veer = np.minimum(t / 2, 1)
     tracks = {'right': veer + 1j * t, 'left': -veer + 1j * t, 'straight': 1j * t, 'slow': 0.2j * t}
+    tracks['back'] = np.interp(t, [0, 1, 2], [0, 0.5, 0]) + 1j * t
     scene = scene_of({name: (t + 100, points) for name, points in tracks.items()})
     found = judge_tracks(load_formulas(WALK), [scene])
-    assert found.verdict == ['satisfied', 'satisfied', 'violated', 'violated']
-    np.testing.assert_array_equal(found.violated_t, [np.nan, np.nan, 103, 101])
-    np.testing.assert_array_equal(found.alarm_t, [np.nan, 101, 101, 101])
+    assert found.verdict == ['satisfied', 'satisfied', 'violated', 'violated', 'violated']
+    np.testing.assert_array_equal(found.violated_t, [np.nan, np.nan, 103, 101, 103])
+    np.testing.assert_array_equal(found.alarm_t, [np.nan, 101, 101, 101, 103])
 
 
 @pytest.mark.parametrize(
@@ -67,6 +69,12 @@ def test_files_as_editors_save_them(content, tmp_path):
     path = tmp_path / 'saved.yaml'
     path.write_bytes(content)
     assert describe(load_formulas(path)) == describe(load_formulas(WALK))
+
+
+def test_what_would_not_load_is_not_saved(tmp_path):
+    with pytest.raises(InputError, match='would not load again'):
+        save_formulas(replace(load_formulas(WALK), description='x' * 9000), tmp_path / 'a.yaml')
+    assert not list(tmp_path.iterdir())
 
 
 FAULTS = [
