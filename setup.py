@@ -34,7 +34,7 @@ setup(
         'numpy>=1.21',
         'Pillow',
         'PyYAML>=5.4',
-        'rosbags>=0.11',
+        'rosbags>=0.11.9',
         'scikit-image>=0.18',
         'scikit-learn>=0.23',
         'scipy>=1.8',

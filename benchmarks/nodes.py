@@ -90,8 +90,9 @@ def soak(messages: int = 1_000_000, most_seconds: float = 1200) -> Iterator[list
 
     def note(array: Any) -> None:
         for row in array.status:
-            counts = [int(pair.value) for pair in row.values if pair.key == 'received']
-            received.update({row.hardware_id: count for count in counts})
+            for pair in row.values:
+                if pair.key == 'received':
+                    received[row.hardware_id] = int(pair.value)
 
     with running(use_sim_time=True) as (stage, player, processes):
         stage.listen('diagnostic_msgs/msg/DiagnosticArray', 'diagnostics', note)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import io
 import logging
 import os
 import signal
@@ -48,6 +49,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for library in ('OPENBLAS', 'OMP'):
         os.environ.setdefault(f'{library}_NUM_THREADS', '1')
     arguments = _parser(argv[0] if argv else None).parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding='utf-8')
     logging.basicConfig(format='%(message)s')
     logging.getLogger('hri_social_nav').setLevel(logging.INFO)
     # Unwinding removes unfinished drafts.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import io
 import sys
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -23,12 +22,12 @@ def write_csv(
     header: Sequence[str], rows: Iterable[Sequence[object]], stream: TextIO | None = None
 ) -> None:
     """Write to `stream`, or else to standard output. None and NaN become empty cells."""
-    _write_rows(chain([header], rows), stream or _standard_output())
+    _write_rows(chain([header], rows), stream or sys.stdout)
 
 
 def write_scenes(scenes: Sequence[Scene], stream: TextIO | None = None) -> None:
     """Write tracks that read back the same. Columns that nobody has are left out."""
-    stream = stream or _standard_output()
+    stream = stream or sys.stdout
     known = np.any([~np.isnan(scene.states).all(axis=0) for scene in scenes], axis=0)
     fields = [field for field, used in zip(STATE_FIELDS, known, strict=True) if used]
     named = any(scene.name for scene in scenes)
@@ -41,12 +40,6 @@ def write_scenes(scenes: Sequence[Scene], stream: TextIO | None = None) -> None:
             columns = [[name] * len(t)] * named + [t, ids[scene.who[rows]].tolist()]
             columns += map(_digits, scene.states[rows].T[known])
             stream.write('\n'.join(map(','.join, zip(*columns, strict=True))) + '\n')
-
-
-def _standard_output() -> TextIO:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding='utf-8')
-    return sys.stdout
 
 
 def _write_rows(rows: Iterable[Sequence[object]], stream: TextIO) -> None:
