@@ -3,16 +3,18 @@
 import itertools
 import math
 import re
+import subprocess
+import sys
 import time
+from functools import partial
 
 import numpy as np
-from nav2_msgs.srv import GetCostmap
 
 from benchmarks.closed_loop import results, scenarios, stack
 from benchmarks.closed_loop.world import NOBODY, World
-from hri_social_nav.nav2.parameter_file import as_yaml
-from hri_social_nav.nav2.tree import Node, sections
+from hri_social_nav.nav2.costmap import SCOPES, Costmap
 from hri_social_nav.pipeline.grids import Geometry
+from hri_social_nav.ros.interfaces import LATCHED
 
 LETHAL, UNKNOWN = 254, 255
 DOMAINS = itertools.cycle(range(80, 90))
@@ -38,23 +40,21 @@ class Rig(World):
         self.other_writer = self.publisher(
             'nav2_msgs/msg/SpeedLimit', f'{self.prefix}speed_limit/input'
         )
-        self._costmaps = {
-            scope: self.node.create_client(GetCostmap, f'{self.prefix}{scope}_costmap/get_costmap')
-            for scope in ('global', 'local')
-        }
+        self._costmaps = {}
+        for scope in SCOPES:
+            keep = partial(self._costmaps.__setitem__, scope)
+            topic = f'{self.prefix}{scope}_costmap/costmap_raw'
+            self.listen('nav2_msgs/msg/Costmap', topic, keep, LATCHED)
 
     def start(self, folder, tree=None, *, mapped=True, **arguments):
         tree = tree or stack.stock_parameters()
-        for name, _ in list(sections(tree)):
-            Node(tree, name[1:], '', []).set('bond_heartbeat_period', 1.0, '')
-        path = folder / 'their_nav2.yaml'
-        path.write_text(as_yaml(tree))
+        for scope in SCOPES:
+            Costmap(tree, scope, '', []).set('publish_frequency', 8.0, '')
         if mapped:
             self.show_map(scenarios.floor_plan())
         self.place(-3, 0)
         self.people = None
-        self.launch('navigation.launch.py', params_file=path, people_topic='tracked', **arguments)
-        self.wait_for_nav2()
+        stack.start(self, tree, folder, **arguments)
         self.wait(lambda: self.log.count('Reading geometry_msgs') >= 2, 'both nodes to listen')
 
     def reset(self):
@@ -72,11 +72,8 @@ class Rig(World):
 
     def costmap(self, scope):
         """Nav2's own cells, and where they lie."""
-        client = self._costmaps[scope]
-        self.wait(client.service_is_ready, f'the {scope} costmap')
-        answer = client.call_async(GetCostmap.Request())
-        self.wait(answer.done, f'the {scope} costmap')
-        info, data = answer.result().map.metadata, answer.result().map.data
+        self.wait(lambda: scope in self._costmaps, f'the {scope} costmap')
+        info, data = self._costmaps[scope].metadata, self._costmaps[scope].data
         corner = info.origin.position
         geometry = Geometry(corner.x, corner.y, info.resolution, info.size_y, info.size_x)
         return np.array(data, np.uint8).reshape(info.size_y, info.size_x), geometry
@@ -91,7 +88,7 @@ class Rig(World):
         return int(cells[geometry.cell(x, y)])
 
     def costs(self, x, y):
-        return [self.cost(scope, x, y) for scope in self._costmaps]
+        return [self.cost(scope, x, y) for scope in SCOPES]
 
     def seconds_until(self, condition, what):
         start = time.monotonic()
@@ -107,6 +104,15 @@ class Rig(World):
         drive = self.drive(*goal, **options)
         assert drive.reached, self.log
         return results.measure(scenarios.Scenario(people, talking=talking), drive.track)
+
+    def doctor(self):
+        """Its report, while the world goes on."""
+        command = [sys.executable, '-m', 'hri_social_nav', 'doctor']
+        with subprocess.Popen(
+            command, env=self.environment, stdout=subprocess.PIPE, text=True
+        ) as run:
+            self.wait(lambda: run.poll() is not None, 'the doctor', 90)
+            return run.returncode, run.stdout.read()
 
     def _note(self, diagnostics):
         self.errors += [row.name for row in diagnostics.status if row.level == row.ERROR]

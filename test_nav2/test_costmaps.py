@@ -66,3 +66,9 @@ def test_no_wall_is_lost_while_a_slam_map_grows(rig):
         rig.spin(0.5)
         assert holds(rig, plan)
     assert rig.cost('global', *rig.people(rig.clock)[0, :2]) > 150
+
+
+def test_the_doctor_finds_nothing_wrong(rig):
+    rig.show(standing((0, 2)), 1)
+    status, report = rig.doctor()
+    assert status == 0, report

@@ -5,8 +5,9 @@ import subprocess
 
 import pytest
 
+from benchmarks.closed_loop import stack
 from benchmarks.closed_loop.launcher import Launcher
-from benchmarks.closed_loop.scenarios import steady
+from benchmarks.closed_loop.scenarios import floor_plan, steady
 from benchmarks.closed_loop.stack import stock_parameters
 from hri_social_nav.demo import walkers
 from hri_social_nav.demo.grid_reader import GridReader
@@ -43,6 +44,18 @@ def test_a_fixed_costmap_without_a_map_gets_a_message_and_is_not_left_waiting(tm
         rig.start(tmp_path, tree, mapped=False, controller='rpp')
         assert 'global_costmap: gets NO social layer' in rig.log
         assert rig.drive(-1, 0).reached
+
+
+def test_the_doctor_names_the_missing_layer_in_stock_nav2(tmp_path):
+    with Rig() as rig:
+        rig.show_map(floor_plan())
+        path = stack.write(stock_parameters(), tmp_path)
+        rig.launch('navigation_launch.py', 'nav2_bringup', params_file=path, autostart=False)
+        rig.launch('social_nav.launch.py', people_topic='tracked')
+        stack.activate(rig)
+        status, report = rig.doctor()
+    assert status
+    assert 'has no social layer' in ' '.join(report.split())
 
 
 def test_the_demo_drives_round_its_conversation():

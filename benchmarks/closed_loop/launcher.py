@@ -9,6 +9,8 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from ament_index_python.packages import get_package_prefix
+
 from hri_social_nav.demo.stage import Stage
 
 
@@ -49,6 +51,11 @@ class Launcher(Stage):
                 start_new_session=True,
             )
         )
+
+    def run_node(self, package: str, executable: str, *ros_arguments: str) -> None:
+        """Start a package's executable."""
+        path = Path(get_package_prefix(package), 'lib', package, executable)
+        self.run(str(path), '--ros-args', *ros_arguments)
 
     def launch(self, file: str, package: str = 'hri_social_nav', **arguments: object) -> None:
         """Run `ros2 launch`."""

@@ -35,7 +35,8 @@ class Setup(NamedTuple):
 def _start(world: World, setup: Setup, folder: Path) -> None:
     tree = stack.stock_parameters()
     if setup.layer == 'ours':
-        stack.start(world, tree, folder, planner=setup.planner, controller=setup.controller)
+        plugins = {'planner': setup.planner, 'controller': setup.controller}
+        stack.start(world, tree, folder, use_composition=True, **plugins)
         return
     # The other layers get the same tuning, update rates and window, on Nav2's own launch file.
     config = get_package_share_path('hri_social_nav') / 'config'
@@ -53,8 +54,8 @@ def _start(world: World, setup: Setup, folder: Path) -> None:
             *('-p', 'anticipate:=false'),
         )
     path = stack.write(tree, folder)
-    world.run(
-        *('ros2', 'run', 'rclcpp_components', 'component_container_isolated', '--ros-args'),
+    world.run_node(
+        *('rclcpp_components', 'component_container_isolated'),
         *('-r', 'ComponentManager:__node:=nav2_container', '--params-file', str(path)),
     )
     arguments = {'params_file': path, 'use_composition': True, 'autostart': False}

@@ -52,9 +52,9 @@ def write(tree: Tree, folder: Path) -> Path:
 
 
 def activate(world: World) -> None:
-    """Bring up only the servers that drive, in a Nav2 launched with autostart:=false."""
-    world.run(
-        *('ros2', 'run', 'nav2_lifecycle_manager', 'lifecycle_manager', '--ros-args'),
+    """After autostart:=false, bring up only the servers that drive, and without heartbeats."""
+    world.run_node(
+        *('nav2_lifecycle_manager', 'lifecycle_manager'),
         *('-r', '__node:=lean_lifecycle_manager_navigation', '-r', f'__ns:={world.namespace}'),
         *('-p', 'autostart:=true', '-p', 'bond_timeout:=0.0'),
         *('-p', f'node_names:={json.dumps(_SERVERS)}'),
@@ -64,6 +64,6 @@ def activate(world: World) -> None:
 
 def start(world: World, tree: Tree, folder: Path, **arguments: object) -> None:
     """Run navigation.launch.py on these parameters, and wait until Nav2 takes goals."""
-    lean = {'use_composition': True, 'autostart': False, 'people_topic': 'tracked'}
+    lean = {'autostart': False, 'people_topic': 'tracked'}
     world.launch('navigation.launch.py', params_file=write(tree, folder), **lean | arguments)
     activate(world)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,10 +32,11 @@ _MOST_PEOPLE = 16
 _OFF_PLAN = 1.0
 
 # Discomfort, in seconds of delay that are worth avoiding one second of it. Between centres.
-_PERSONAL, _PERSONAL_COST = 1.8, 1.5
+_PERSONAL, _PERSONAL_COST = 1.8, 0.7
 _CLOSE, _CLOSE_COST = 1.05, 22.0
 _ABRUPTNESS = 0.5  # For a full stop, so that easing off early wins.
-_TRUST = 5.0  # Seconds in which a prediction loses most of its weight.
+_CHANGE = 0.2  # For a change by the whole top speed, so that noise does not shake the limit.
+_TRUST = 6.0  # Seconds in which a prediction loses most of its weight.
 
 # The speed past someone grows with the distance beyond _BRUSH, and is reached by gentle braking.
 _BRUSH = 0.6
@@ -68,8 +71,14 @@ class SpeedGovernor:
         self, frame: Frame, alarmed: Collection[str] = (), plan: Floats | None = None
     ) -> None:
         """Take in a frame, the ids under alarm, and the (k, 2) path being followed, if known."""
-        self._wanted = wanted_speed(frame, alarmed, plan, self.settings)
-        if self._wanted < (self.limit or self.settings.max_speed):
+        top = self.settings.max_speed
+        self._wanted = math.inf
+        if frame.robot and frame.ids and (route := _route(frame.robot, plan, top * _LOOK_AHEAD)):
+            prediction = _Prediction(frame, route, self.settings)
+            self._wanted = min(
+                prediction.passing_speed(alarmed), prediction.yielding_speed(self.limit or top)
+            )
+        if self._wanted < (self.limit or top):
             self.limit = self._wanted
 
     def tick(self, now: float, *, silent: bool = False) -> None:
@@ -83,49 +92,63 @@ class SpeedGovernor:
             self.limit = risen if risen < self.settings.max_speed else None
 
 
-def wanted_speed(
-    frame: Frame, alarmed: Collection[str], plan: Floats | None, settings: GovernorSettings
-) -> float:
-    """The speed that this frame calls for; infinite if any will do."""
-    top = settings.max_speed
-    route = frame.robot and frame.ids and _route(frame.robot, plan, top * _LOOK_AHEAD)
-    if not route:
-        return math.inf
-    arcs, points = route
-    place = frame.states[:, 0] + 1j * frame.states[:, 1]
-    velocity = frame.states[:, 3] + 1j * frame.states[:, 4]
+class _Route(NamedTuple):
+    """Distances along the way ahead, and the points there as complex numbers."""
 
-    def offsets(driven: Floats, people: Floats) -> Floats:
-        """From the robot to the people, by (..., time, person)."""
-        paths = place[people] + _TIMES[:, None] * velocity[people]
-        return paths - np.interp(driven, arcs, points)[..., None]
+    arcs: Floats
+    points: Floats
 
-    driven = top * _TIMES
-    apart = offsets(driven, np.arange(len(place)))
-    heading = np.interp(driven + 0.2, arcs, points) - np.interp(driven - 0.2, arcs, points)
-    # Slowing down does nothing for those who are behind.
-    ahead = ((apart * heading.conj()[:, None]).real > 0) & (driven <= arcs[-1])[:, None]
-    passing = settings.passing_speed + _SPEED_PER_METRE * np.maximum(abs(apart) - _BRUSH, 0)
-    # Who is hardly there, such as a fading track, hardly counts.
-    passing += (1 - frame.certainty) ** 2 * top
-    speeds = np.sqrt(passing**2 + 2 * _BRAKING * driven[:, None])[ahead]
-    speed = float(speeds.min(initial=math.inf))
-    if any(name in alarmed for name, front in zip(frame.ids, ahead[0], strict=True) if front):
-        speed = min(speed, settings.alarm_speed)
+    @property
+    def length(self) -> float:
+        return self.arcs[-1]
 
-    walkers = np.flatnonzero(abs(velocity) > _WALKING)
-    walkers = walkers[np.argsort(abs(apart[:, walkers]).min(axis=0))[:_MOST_PEOPLE]]
-    if (abs(apart[:, walkers]) < _PERSONAL).any():
-        slow = np.maximum(_SHARES * top, LOWEST_SPEED)
-        lag = (top - slow[:, None]) * np.minimum(_TIMES, _SECONDS[:, None])
-        discomfort = _discomfort(abs(offsets(driven - lag, walkers))) @ frame.certainty[walkers]
+    def at(self, driven: Floats) -> Floats:
+        return np.interp(driven, self.arcs, self.points)
+
+
+class _Prediction:
+    """People who keep their velocity, around a robot that keeps to its route."""
+
+    def __init__(self, frame: Frame, route: _Route, settings: GovernorSettings) -> None:
+        self._frame, self._route, self._settings = frame, route, settings
+        x, y, _, vx, vy = frame.states.T
+        self._pace = np.hypot(vx, vy)
+        self._people = x + 1j * y + _TIMES[:, None] * (vx + 1j * vy)
+        self._driven = settings.max_speed * _TIMES
+        self._apart = self._people - route.at(self._driven)[:, None]
+
+    def passing_speed(self, alarmed: Collection[str]) -> float:
+        """Slow enough for everyone whom the robot will come close to."""
+        settings, route, driven = self._settings, self._route, self._driven[:, None]
+        heading = route.at(driven + 0.2) - route.at(driven - 0.2)
+        # Slowing down does nothing for those who are behind.
+        ahead = ((self._apart * heading.conj()).real > 0) & (driven <= route.length)
+        there = settings.passing_speed + _SPEED_PER_METRE * np.maximum(abs(self._apart) - _BRUSH, 0)
+        # Who is hardly there, such as a fading track, hardly counts.
+        there += (1 - self._frame.certainty) ** 2 * settings.max_speed
+        speed = float(np.sqrt(there**2 + 2 * _BRAKING * driven)[ahead].min(initial=math.inf))
+        if any(name in alarmed for name in compress(self._frame.ids, ahead[0])):
+            return min(speed, settings.alarm_speed)
+        return speed
+
+    def yielding_speed(self, current: float) -> float:
+        """The start of the way of yielding that best trades delay against discomfort."""
+        top = self._settings.max_speed
+        nearest = np.where(self._pace > _WALKING, abs(self._apart).min(axis=0), math.inf)
+        if nearest.min() > _PERSONAL:
+            return top
+        walkers = np.argsort(nearest)[: min(_MOST_PEOPLE, np.isfinite(nearest).sum())]
+        speeds = np.maximum(_SHARES * top, LOWEST_SPEED)
+        lag = (top - speeds[:, None]) * np.minimum(_TIMES, _SECONDS[:, None])
+        driven = self._driven - lag
+        distances = abs(self._people[:, walkers] - self._route.at(driven)[..., None])
+        discomfort = _discomfort(distances) @ self._frame.certainty[walkers]
         # Each way is scored over the same stretch, or waiting would always look best.
-        weights = (driven - lag <= arcs[-1]) * np.exp(-_TIMES / _TRUST) * _STEP
-        felt = (discomfort * weights).sum(axis=1)
-        total = felt + lag[:, -1] / top + _ABRUPTNESS * (1 - _SHARES) ** 2
-        if best := np.argmin(total):
-            speed = min(speed, float(slow[best]))
-    return speed if speed < top else math.inf
+        weights = (driven <= self._route.length) * np.exp(-_TIMES / _TRUST) * _STEP
+        jolt = _ABRUPTNESS * (1 - _SHARES) ** 2 + _CHANGE * abs(speeds - current) / top
+        return float(
+            speeds[np.argmin((discomfort * weights).sum(axis=1) + lag[:, -1] / top + jolt)]
+        )
 
 
 def _discomfort(distance: Floats) -> Floats:
@@ -133,8 +156,8 @@ def _discomfort(distance: Floats) -> Floats:
     return _PERSONAL_COST * personal + _CLOSE_COST * np.maximum(1 - distance / _CLOSE, 0)
 
 
-def _route(robot: Robot, plan: Floats | None, length: float) -> tuple[Floats, Floats] | None:
-    """Distances along the way ahead, and the points there as complex numbers."""
+def _route(robot: Robot, plan: Floats | None, length: float) -> _Route | None:
+    """Along the plan while the robot is on it, and otherwise straight on."""
     here = complex(robot.x, robot.y)
     if plan is not None and len(plan):
         points = plan[:, 0] + 1j * plan[:, 1]
@@ -143,10 +166,10 @@ def _route(robot: Robot, plan: Floats | None, length: float) -> tuple[Floats, Fl
             points = np.append(here, points[nearest + 1 :])
             arcs = np.append(0, np.cumsum(abs(np.diff(points))))
             end = np.searchsorted(arcs, length) + 1
-            return arcs[:end], points[:end]
+            return _Route(arcs[:end], points[:end])
     moving = math.hypot(robot.vx, robot.vy) > LOWEST_SPEED / 2
     course = math.atan2(robot.vy, robot.vx) if moving else robot.yaw
     if math.isnan(course):
         return None
     arcs = np.array([0, length])
-    return arcs, here + arcs * complex(math.cos(course), math.sin(course))
+    return _Route(arcs, here + arcs * complex(math.cos(course), math.sin(course)))

@@ -11,8 +11,8 @@ import numpy as np
 
 from hri_social_nav.arrays import Floats
 from hri_social_nav.groups import Grouping, GroupTracker
-from hri_social_nav.nav2.anticipation import anticipate
 from hri_social_nav.people.model import Frame
+from hri_social_nav.pipeline.anticipation import anticipate
 from hri_social_nav.pipeline.settings import CostSettings
 from hri_social_nav.social_map import SocialMap
 

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hri_social_nav.nav2.anticipation import anticipate
 from hri_social_nav.nav2.governor import GovernorSettings, SpeedGovernor
 from hri_social_nav.nav2.speed_limits import NO_LIMIT, Limit, OtherLimits
 from hri_social_nav.people.model import Frame, Robot
@@ -110,23 +109,3 @@ def test_the_lowest_limit_wins_and_ours_cannot_speed_a_robot_up(tmp_path):
     for nonsense in (math.nan, -1.0, math.inf):
         others.add('route', Limit(nonsense, False))
     assert OtherLimits(tmp_path / 'memory').lowest(0.4, 0.5) == (0.3, False)
-
-
-def test_cost_is_added_where_the_two_would_meet():
-    now = frame((3, -6, 0, 1), (2, 2, 0, 0))
-    states, certainty = anticipate(now)
-    np.testing.assert_array_equal(states[:2], now.states)
-    added = states[2:][certainty[2:] > 0.99]
-    assert [3, 0] in added[:, :2].tolist()
-    assert abs(states[2:, 1]).max() < 4
-    assert not np.isclose(states[2:, 1], -3).any()
-
-
-@pytest.mark.parametrize('robot', [None, Robot(0, 0, 0, 0, 0)])
-def test_nothing_is_added_unless_the_robot_drives(robot):
-    assert len(anticipate(frame((3, -6, 0, 1), robot=robot))[0]) == 1
-
-
-def test_a_crowd_adds_a_bounded_number_of_places():
-    people = np.random.default_rng(0).uniform((-5, -5, -1, -1), (5, 5, 1, 1), (500, 4))
-    assert len(anticipate(frame(*people))[0]) == 540

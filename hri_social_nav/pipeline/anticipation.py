@@ -13,9 +13,9 @@ from hri_social_nav.arrays import Floats
 from hri_social_nav.people.model import Frame
 
 _METRES_AHEAD = np.arange(1.0, 13.0)[:, None]
-_HORIZON = 10.0
+_HORIZON = 13.0
 # The walker may come this many seconds before or after the robot; then the cost tapers off.
-_MARGIN, _TAPER = 1.8, 1.0
+_BEFORE, _AFTER, _TAPER = 1.3, 4.2, 2.0
 _STROLLING, _WALKING = 0.3, 0.5
 _PARKED, _DRIVING = 0.01, 0.04
 _FAINTEST = 0.02
@@ -37,9 +37,10 @@ def anticipate(frame: Frame, max_speed: float = 0.5) -> tuple[Floats, Floats]:
     x, y, _, vx, vy = frame.states[walks].T
     t = _METRES_AHEAD / speed[walks]
     x, y = x + vx * t, y + vy * t
-    apart = abs(t - np.hypot(x - robot.x, y - robot.y) / max_speed)
+    later = t - np.hypot(x - robot.x, y - robot.y) / max_speed
     weight = (
-        _ramp(apart, _MARGIN + _TAPER, _MARGIN)
+        _ramp(later, -_BEFORE - _TAPER, -_BEFORE)
+        * _ramp(later, _AFTER + _TAPER, _AFTER)
         * _ramp(t, _HORIZON, _HORIZON - 2)
         * (driving * _ramp(speed, _STROLLING, _WALKING) * frame.certainty)[walks]
     ).ravel()
