@@ -14,7 +14,7 @@ from benchmarks.common import cpu_seconds, data_folder, print_table
 from benchmarks.kth import read_study
 from hri_social_nav.arrays import Floats
 from hri_social_nav.encounters import load_formulas
-from hri_social_nav.stl.formula import And, Eventually, Formula, clauses, horizon
+from hri_social_nav.stl.formula import clauses, horizon
 from hri_social_nav.stl.monitor import Monitor
 from hri_social_nav.stl.semantics import Signals, evaluate
 
@@ -42,12 +42,16 @@ def margins(x: float, y: float) -> dict[str, float]:
     return found
 
 
-def in_past_time(part: Formula, clause_format: str) -> str:
-    """The formula as seen from its horizon, which is what both peers can monitor."""
-    if isinstance(part, Eventually):
-        return clause_format.format(LAST - part.end, LAST - part.start, NAMES[part])
-    word = ' and ' if isinstance(part, And) else ' or '
-    return f'({word.join(in_past_time(child, clause_format) for child in part.children)})'
+def in_past_time(clause_format: str) -> str:
+    """Eq. 6 as seen from its horizon, which is what both peers can monitor.
+
+    Each clause stands once: that spares them work, and RTAMT steps a repeated clause twice.
+    """
+    by_interval: dict[tuple[int, int], list[str]] = {}
+    for clause, name in NAMES.items():
+        ago = LAST - clause.end, LAST - clause.start
+        by_interval.setdefault(ago, []).append(clause_format.format(*ago, name))
+    return ' and '.join(f'({" or ".join(options)})' for options in by_interval.values())
 
 
 def ours(walks: Floats) -> Callable[[], Floats]:
@@ -64,7 +68,7 @@ def ours(walks: Floats) -> Callable[[], Floats]:
 
 
 def by_reelay(walks: Floats) -> Callable[[], Floats]:
-    pattern = in_past_time(FORMULA, '(once[{}:{}]{{{} >= 0}})')
+    pattern = in_past_time('(once[{}:{}]{{{} >= 0}})')
     peers = [reelay.discrete_timed_monitor(pattern, 'robustness', condense=False) for _ in walks]
     frames = walks.swapaxes(0, 1).tolist()
 
@@ -80,7 +84,7 @@ def by_rtamt(walks: Floats) -> Callable[[], Floats]:
     peer = rtamt.StlDiscreteTimeSpecification()
     for name in NAMES.values():
         peer.declare_var(name, 'float')
-    peer.spec = in_past_time(FORMULA, '(once[{},{}]({} >= 0))')
+    peer.spec = in_past_time('(once[{},{}]({} >= 0))')
     peer.parse()
     (walk,) = walks.tolist()
 

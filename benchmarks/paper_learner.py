@@ -47,7 +47,7 @@ def draw(study: Study, learned: Formula, sweep: Floats, default: Floats, path: P
     pareto.plot(*rates(PUBLISHED, study), 'k*', markersize=12, label='Eq. 6')
     pareto.plot(*default.T, 'bs-', label='default learner, positives alone')
     pareto.set(xlabel='TPR', ylabel='TNR', title='On the walks learned from')
-    pareto.legend(loc='lower left')
+    pareto.legend(loc='center left')
     for axes, formula, title in zip(
         panels, (PUBLISHED, learned), ('Eq. 6', f'Algorithm 1, θ = {THETA}'), strict=True
     ):

@@ -10,26 +10,28 @@ from hri_social_nav.arrays import Floats
 from hri_social_nav.learning.gates import Gate
 
 _FOLDS = 10
-_ANCHOR_WALKS = 15
+_SUPPORTING_WALKS, _QUANTILES = 15, 200
 _TAIL = 6
 _ODD_WALKS = 2
 
 
-def _held_out_scores(gate: Gate, walks: Floats, rejected: float) -> Floats:
+def _held_out_scores(gate: Gate, walks: Floats) -> Floats:
     """Every walk's score had the gate been fitted without it.
 
-    Each fit has a scale of its own, so they are lined up where about `rejected` are turned away.
+    Each fit has a scale of its own, so they are matched quantile by quantile, up to the last
+    that enough walks support.
     """
     folds = np.empty(len(walks), int)
     folds[np.argsort(gate.plan.branches(len(walks)), kind='stable')] = (
         np.arange(len(walks)) % _FOLDS
     )
-    level = 1 - max(rejected, min(_ANCHOR_WALKS / len(walks), 0.5))
-    scores = np.full(len(walks), np.quantile(gate.score(walks), level))
+    levels = np.linspace(0, max(1 - _SUPPORTING_WALKS / len(walks), 0.5), _QUANTILES)
+    scale, scores = np.quantile(gate.score(walks), levels), np.empty(len(walks))
     for fold in range(_FOLDS):
         unseen = folds == fold
         refitted = gate.plan.fit(walks, ~unseen).score(walks)
-        scores[unseen] += refitted[unseen] - np.quantile(refitted[~unseen], level)
+        own, found = np.quantile(refitted[~unseen], levels), refitted[unseen]
+        scores[unseen] = np.interp(found, own, scale) + np.maximum(found - own[-1], 0)
     return scores
 
 
@@ -66,12 +68,7 @@ def joint_thresholds(
 
     Gates often turn away the same walks, so together they may spend more than the whole.
     """
-    scores = np.array(
-        [
-            _held_out_scores(gate, walks, rejected * share)
-            for gate, share in zip(gates, shares, strict=True)
-        ]
-    )
+    scores = np.array([_held_out_scores(gate, walks) for gate in gates])
     count = len(walks)
     first_rejected_at = np.sort(np.min([*map(_rarities, scores)] / shares[:, None], axis=0))
     spending = np.interp(rejected * (count + 1), np.arange(count + 1), [0, *first_rejected_at])

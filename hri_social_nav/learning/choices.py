@@ -15,6 +15,7 @@ _VALLEY_HALF_WIDTHS = np.array([0.1, 0.15, 0.22, 0.33, 0.5, 0.75])[
     :, None
 ]  # in standard deviations
 _RIVAL = 0.75
+_CLEARLY = 0.5  # in grains
 _DEPTH = 0.4
 _STRONG = 3.2
 _APART = 3.2
@@ -36,6 +37,13 @@ class Choice:
     def count(self) -> int:
         """The number of branches."""
         return len(self.valleys) + 1
+
+    def committed(self, walks: Floats) -> Floats:
+        """At each step, the share of the walks that are clearly on their own branch's side."""
+        edges = np.pad(self.valleys, ((1, 1), (0, 0)), constant_values=(-np.inf, np.inf))
+        along = walks @ self.direction
+        room = np.minimum(along - edges[self.branches], edges[self.branches + 1] - along)
+        return (room > _CLEARLY).mean(0)
 
     def undecided(self, walks: Floats, steps: slice = slice(None)) -> Floats:
         """Copies of walks over some steps, moved into the valleys and otherwise the same."""

@@ -19,7 +19,8 @@ def all_paths(
     that node's is used more.
     """
     # edges[i] counts the walks from each node of layer i - 1, or from the start, to layer i.
-    edges, before = [], np.zeros(len(taken[0]), int)
+    edges: list[Floats] = []
+    before = np.zeros(len(taken[0]), int)
     reached: Booleans = np.ones(1, bool)
     for layer, nodes in zip(layers, taken, strict=True):
         counts = np.zeros((len(reached), len(layer)))

@@ -23,6 +23,7 @@ _JUST_AFTER = 0.04
 _INTERVAL_HANDICAP = 0.02
 _SEARCH_STEPS, _SEARCH_INTERVALS = 24, 8
 _FINALISTS = 4
+_UNDECIDED_PER_REJECTED = 1.75
 _FOLDS = 4
 _LEAST_GAIN, _LEAST_CAUGHT = 0.03, 2
 _EARLY_SHARE_OF_BAD, _EARLY_SHARE_OF_UNDECIDED = 0.6, 0.8
@@ -86,7 +87,7 @@ def guard_plans(
 
 
 def early_plan(examples: Examples, choice: Choice | None, rejected: float) -> Plan | None:
-    """The first step at which a gate turns away most bad walks, or else nearly all undecided."""
+    """The first step at which a gate turns away most bad walks, or else most undecided ones."""
     good, length = examples.good, examples.common_length
     imagined = len(examples.bad) < _FOLDS
     early = Plan(0, 0, 'early', choice, examples.bad, against_undecided=imagined)
@@ -96,9 +97,13 @@ def early_plan(examples: Examples, choice: Choice | None, rejected: float) -> Pl
     share = _EARLY_SHARE_OF_UNDECIDED if imagined else _EARLY_SHARE_OF_BAD
     # A few bad walks are caught by luck at some step, so nearly all of those must be.
     needed = min(max(share * len(bad), len(bad) / 2 + 3), len(bad))
+    # Imagined walks keep to a line, so a notch catches them even where no branches have parted.
+    parted = np.ones(length, bool)
+    if choice and imagined:
+        parted = choice.committed(good) >= 1 - _UNDECIDED_PER_REJECTED * rejected
 
     def first_good_enough(steps: range) -> Plan | None:
-        for step in steps:
+        for step in (each for each in steps if parted[each]):
             plan = replace(early, start=step, end=step)
             promising = _caught(plan, good, bad, rejected).sum() >= needed
             if promising and (imagined or _caught_unseen(plan, good, rejected) >= 0.9 * needed):
