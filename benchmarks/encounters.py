@@ -44,7 +44,6 @@ CONDITIONS = {
     '3 cm smoothed noise': {'noise': 0.03, 'drift': 0.7},
     'dropouts': {'dropouts': True},
 }
-SCENES_OF_TEN = 10  # of collision courses, in each fold
 
 # Formulas learned without a fold, and that fold's scenes of each kind.
 Fold = tuple[FormulaSet, dict[str, list[Scene]]]
@@ -166,12 +165,12 @@ def _same(scene: Scene) -> Scene:
 
 
 def straight_courses(
-    every: list[Fold], kind: str, condition: str = '', aside: float = 0.0
+    every: list[Fold], kind: str, condition: str = '', aside: float = 0.0, scenes: int = 15
 ) -> list[Record]:
-    """With 3 cm of noise on the person and on the robot, unless the condition says more."""
+    """Ten to a scene, in each fold; with 3 cm of noise on person and robot, or the condition's."""
     random, records = np.random.default_rng(2), []
     tracker = {'noise': 0.03, 'robot_noise': 0.03} | CONDITIONS.get(condition, {})
-    for (formulas, unseen), _ in product(every, range(SCENES_OF_TEN)):
+    for (formulas, unseen), _ in product(every, range(scenes)):
         if kind == 'head-on':
             sights, angles = random.uniform(5, 9, 10), random.uniform(-15, 15, 10)
         else:
@@ -187,7 +186,7 @@ def straight_courses(
 
 def report(every: list[Fold], kind: str) -> None:
     deadline = DEADLINES[kind]
-    passes, courses = real_passes(every, kind), straight_courses(every, kind)
+    passes, courses = real_passes(every, kind), straight_courses(every, kind, scenes=50)
     rule = best_rule(passes, courses, deadline, alarms(courses, deadline))
 
     def both(records: list[Record], beyond: float = 0.0) -> str:

@@ -91,8 +91,7 @@ def test_the_bundled_formulas_are_what_learning_gives(data):
 
 
 @pytest.mark.usefixtures('data')
-def test_targets_hold_on_scenes_not_used_for_learning(monkeypatch):
-    monkeypatch.setattr(benchmark, 'SCENES_OF_TEN', 5)
+def test_targets_hold_on_scenes_not_used_for_learning():
     folds = list(benchmark.folds())
     for kind, allowed in [('head-on', 6), ('crossing', 10)]:
         real, courses = benchmark.real_passes(folds, kind), benchmark.straight_courses(folds, kind)
