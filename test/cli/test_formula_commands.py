@@ -4,6 +4,7 @@ import io
 import matplotlib.image
 import numpy as np
 import pytest
+from support.bags import messages_of, write_messages
 from support.meetings import meeting, passes, save
 
 from benchmarks.encounter_scenes import scene_of
@@ -101,3 +102,15 @@ def test_show_refuses_an_unknown_picture_format(cli, tmp_path):
     assert (
         'End the name in .png' in cli('show', 'default', '-o', tmp_path / 'a.doc', status=2).stderr
     )
+
+
+def test_learning_from_a_bag(cli, tmp_path):
+    t = np.arange(50) / 10
+    tracks = {f'p{n}': (t + 5 * n, 4.5 - 1.2 * t + (0.7 + n / 50) * 1j) for n in range(12)}
+    always = np.unique([stamps for stamps, _ in tracks.values()])
+    scene = scene_of(tracks | {'robot': (always, 0 * always)})
+    scene.states[scene.who == 12, 2] = 0
+    bag = write_messages(tmp_path / 'corridor', messages_of(scene))
+    assert 'from 12 passes' in cli('learn', bag, '-o', tmp_path / 'corridor.yaml').stderr
+    rows = table(cli('check', bag, '--formula', tmp_path / 'corridor.yaml'))
+    assert [row['verdict'] for row in rows] == ['satisfied'] * 12
