@@ -9,4 +9,4 @@ controller_server:
       use_cost_regulated_linear_velocity_scaling: false
       # A swerve round a walker should not cost half the speed, nor a turn on the spot.
       regulated_linear_scaling_min_radius: 0.4
-      rotate_to_heading_min_angle: 1.2
+      rotate_to_heading_min_angle: 1.6

@@ -4,7 +4,12 @@ import os
 import sys
 
 from ament_index_python.packages import get_package_share_path
-from launch.actions import DeclareLaunchArgument, ExecuteProcess, IncludeLaunchDescription
+from launch.actions import (
+    DeclareLaunchArgument,
+    ExecuteProcess,
+    GroupAction,
+    IncludeLaunchDescription,
+)
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 
 from launch import LaunchDescription
@@ -12,26 +17,26 @@ from launch import LaunchDescription
 
 def generate_launch_description() -> LaunchDescription:
     """Other arguments, such as planner and controller, pass through to navigation.launch.py."""
-    simulator = next(get_package_share_path('nav2_loopback_sim').rglob('loopback_simulation.*py'))
-    stock = get_package_share_path('nav2_bringup') / 'params' / 'nav2_params.yaml'
-    navigation = get_package_share_path('hri_social_nav') / 'launch' / 'navigation.launch.py'
+    share = get_package_share_path('hri_social_nav')
+    loopback = next(get_package_share_path('nav2_loopback_sim').rglob('loopback_simulation.*.py'))
     # Before Lyrical the simulator runs on the wall clock, and only echoes that at 10 Hz.
     simulated = str(os.environ.get('ROS_DISTRO', 'jazzy') >= 'lyrical').lower()
     walkers = [sys.executable, '-m', 'hri_social_nav.demo.walkers']
+    simulator = IncludeLaunchDescription(
+        PythonLaunchDescriptionSource(str(loopback)),
+        launch_arguments={'params_file': str(share / 'config' / 'demo_simulator.yaml')}.items(),
+    )
     return LaunchDescription(
         [
             DeclareLaunchArgument('use_rviz', default_value='true', description='Start RViz'),
-            DeclareLaunchArgument(
-                'params_file', default_value=str(stock), description='Nav2 parameters'
-            ),
             ExecuteProcess(
                 cmd=[*walkers, '--ros-args', '-p', f'use_sim_time:={simulated}'],
                 name='walkers',
                 output='screen',
             ),
-            IncludeLaunchDescription(PythonLaunchDescriptionSource(str(simulator))),
+            GroupAction([simulator]),
             IncludeLaunchDescription(
-                PythonLaunchDescriptionSource(str(navigation)),
+                PythonLaunchDescriptionSource(str(share / 'launch' / 'navigation.launch.py')),
                 launch_arguments={'use_sim_time': simulated}.items(),
             ),
         ]

@@ -37,7 +37,7 @@ def _nodes(context: LaunchContext) -> list[Action]:
             arguments=['--ros-args', '--log-level', given['log_level']],
             # Nav2 keeps a dead node's last cost and limit until its successor withdraws them.
             respawn=True,
-            respawn_delay=0.5,
+            respawn_delay=0.1,
             output='screen',
         )
 

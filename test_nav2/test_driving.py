@@ -41,7 +41,7 @@ def test_a_door_that_a_group_narrows_is_passed_slowly(rig):
     group = steady((-0.6, 0.6, -math.pi / 2, 0, 0), (-0.6, -0.7, math.pi / 2, 0, 0))
     track = rig.meet(group, (2, 0)).track
     beside = abs(track[:, 1] + 0.7) < 0.1
-    assert 0 < track[beside, 4].max() < 0.35
+    assert 0 < track[beside, 4].max() < 0.37
     assert track[track[:, 1] > 0.8, 4].max() > 0.45
 
 
@@ -54,7 +54,7 @@ def test_a_corridor_that_a_group_narrows_is_passed(rig):
 def test_another_writers_limit_outlasts_ours(rig):
     rig.other_writer.publish(SpeedLimit(speed_limit=0.3))
     rig.show(standing((-2.4, 0)))
-    rig.wait(lambda: 0 < rig.limit < 0.25, 'our lower limit')
+    rig.wait(lambda: 0 < rig.limit < 0.28, 'our lower limit')
     track = rig.meet(standing(), (-1, 0)).track
     rig.other_writer.publish(SpeedLimit())
     assert np.isclose(track[:, 4].max(), 0.3, atol=0.01)

@@ -32,7 +32,7 @@ _MOST_PEOPLE = 16
 _OFF_PLAN = 1.0
 
 # Discomfort, in seconds of delay that are worth avoiding one second of it. Between centres.
-_PERSONAL, _PERSONAL_COST = 1.8, 0.7
+_PERSONAL, _PERSONAL_COST = 1.8, 0.5
 _CLOSE, _CLOSE_COST = 1.05, 22.0
 _ABRUPTNESS = 0.5  # For a full stop, so that easing off early wins.
 _CHANGE = 0.2  # For a change by the whole top speed, so that noise does not shake the limit.
@@ -41,7 +41,7 @@ _TRUST = 6.0  # Seconds in which a prediction loses most of its weight.
 # The speed past someone grows with the distance beyond _BRUSH, and is reached by gentle braking.
 _BRUSH = 0.6
 _SPEED_PER_METRE = 0.5
-_BRAKING = 0.1
+_BRAKING = 0.07
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ class GovernorSettings:
     """Speeds in m/s."""
 
     max_speed: float = setting(0.5, "The controller's top speed in m/s.", 0.1, 10.0)
-    passing_speed: float = setting(0.2, 'Speed in m/s when brushing past someone.', 0.06, 10.0)
-    alarm_speed: float = setting(0.25, 'Speed in m/s towards someone under alarm.', 0.06, 10.0)
+    passing_speed: float = setting(0.25, 'Speed in m/s when brushing past someone.', 0.06, 10.0)
+    alarm_speed: float = setting(0.3, 'Speed in m/s towards someone under alarm.', 0.06, 10.0)
     release_rate: float = setting(0.5, 'How fast the limit rises again, in m/s².', 0.05, 10.0)
 
 

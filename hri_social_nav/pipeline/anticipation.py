@@ -15,7 +15,9 @@ from hri_social_nav.people.model import Frame
 _METRES_AHEAD = np.arange(1.0, 13.0)[:, None]
 _HORIZON = 13.0
 # The walker may come this many seconds before or after the robot; then the cost tapers off.
-_BEFORE, _AFTER, _TAPER = 1.3, 4.2, 2.0
+_BEFORE, _AFTER, _TAPER = 1.3, 2.0, 2.0
+# Nobody keeps exactly to a line, so each place is marked on both sides of it.
+_HALF_WIDTH, _STRENGTH = 0.45, 0.8
 _STROLLING, _WALKING = 0.3, 0.5
 _PARKED, _DRIVING = 0.01, 0.04
 _FAINTEST = 0.02
@@ -23,7 +25,7 @@ _MOST_PLACES = 40
 
 
 def anticipate(frame: Frame, max_speed: float = 0.5) -> tuple[Floats, Floats]:
-    """The frame's states and certainty, followed by a row for each place of a likely meeting.
+    """The frame's states and certainty, followed by two rows for each place of a likely meeting.
 
     Cost is only ever added, and none while the robot is parked or its pose unknown.
     """
@@ -35,19 +37,22 @@ def anticipate(frame: Frame, max_speed: float = 0.5) -> tuple[Floats, Floats]:
         return frame.states, frame.certainty
 
     x, y, _, vx, vy = frame.states[walks].T
-    t = _METRES_AHEAD / speed[walks]
-    x, y = x + vx * t, y + vy * t
-    later = t - np.hypot(x - robot.x, y - robot.y) / max_speed
+    velocity, pace = vx + 1j * vy, speed[walks]
+    t = _METRES_AHEAD / pace
+    ahead = x + 1j * y + velocity * t
+    later = t - abs(ahead - complex(robot.x, robot.y)) / max_speed
     weight = (
         _ramp(later, -_BEFORE - _TAPER, -_BEFORE)
         * _ramp(later, _AFTER + _TAPER, _AFTER)
         * _ramp(t, _HORIZON, _HORIZON - 2)
-        * (driving * _ramp(speed, _STROLLING, _WALKING) * frame.certainty)[walks]
+        * (_STRENGTH * driving * _ramp(speed, _STROLLING, _WALKING) * frame.certainty)[walks]
     ).ravel()
     kept = np.argsort(-weight)[: min(_MOST_PLACES, np.count_nonzero(weight > _FAINTEST))]
-    places = np.zeros((len(kept), 5))
-    places[:, 0], places[:, 1], places[:, 2] = x.flat[kept], y.flat[kept], math.nan
-    return np.vstack([frame.states, places]), np.append(frame.certainty, weight[kept])
+    aside = np.broadcast_to(1j * _HALF_WIDTH * velocity / pace, t.shape).flat[kept]
+    places = np.append(ahead.flat[kept] + aside, ahead.flat[kept] - aside)
+    rows = np.zeros((len(places), 5))
+    rows[:, 0], rows[:, 1], rows[:, 2] = places.real, places.imag, math.nan
+    return np.vstack([frame.states, rows]), np.append(frame.certainty, np.tile(weight[kept], 2))
 
 
 def _ramp(value: Floats | float, zero: float, one: float) -> Floats:

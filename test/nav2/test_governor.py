@@ -49,7 +49,7 @@ def test_it_yields_to_someone_crossing(top, pace):
 
 def test_it_creeps_past_someone_standing_but_never_stops():
     _, speed, lost = drive_straight((3, 0.5, 0, 0))
-    assert speed < 0.25
+    assert speed < 0.3
     assert lost < 5
 
 
@@ -69,7 +69,7 @@ def test_the_plan_counts_only_while_the_robot_is_on_it():
 
 def test_an_alarm_slows_it_until_that_person_has_passed():
     assert limit((2, 1.9, -1, 0)) is None
-    assert limit((2, 1.9, -1, 0), alarmed={'0'}) == 0.25
+    assert limit((2, 1.9, -1, 0), alarmed={'0'}) == 0.3
     assert limit((-1, 1.9, -1, 0), alarmed={'0'}) is None
 
 
@@ -80,7 +80,7 @@ def test_silence_releases_the_limit_gradually():
     for step in range(30):
         governor.tick(step / 10, silent=step >= 20)
         seen.append(governor.limit or 0.5)
-    assert seen[:20] == [0.2] * 20
+    assert seen[:20] == [0.25] * 20
     assert 0 <= np.diff(seen).min() <= np.diff(seen).max() < 0.051
     assert governor.limit is None
 
