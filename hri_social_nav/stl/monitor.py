@@ -1,4 +1,7 @@
-"""A formula followed step by step, for many people at once, in memory that does not grow."""
+"""A formula followed step by step, for many people at once, in memory that does not grow.
+
+With one person the cost is the number of NumPy calls, so a step makes as few as it can.
+"""
 
 from __future__ import annotations
 
@@ -12,94 +15,83 @@ from hri_social_nav.errors import InputError
 from hri_social_nav.stl.circuit import Circuit
 from hri_social_nav.stl.formula import Eventually, Formula
 
+_ZERO, _ONE = np.array(0.0), np.array(1)
+
 
 class Status:
-    """What is known of some people. Arrays have a column for each, in the order asked for.
+    """What is known of some people. Arrays have an entry for each, in the order asked for."""
 
-    Attributes:
-        steps: How many samples each has given.
-        nearest: (clauses, people) least squared Mahalanobis distance within the clause's interval
-            so far; inf before it opens.
-    """
-
-    def __init__(self, circuit: Circuit, steps: Integers, nearest: Floats, best: Floats) -> None:
-        self.steps, self.nearest, self._circuit = steps, nearest, circuit
-        bounds = np.empty((len(best), 2, len(steps)))
-        np.subtract(best, circuit.epsilons, bounds[:, 0])
-        np.subtract(np.maximum(best, steps <= circuit.ends), circuit.epsilons, bounds[:, 1])
-        self._bounds = circuit.combine(bounds)
+    def __init__(self, circuit: Circuit, bounds: Floats) -> None:
+        self._circuit, self._bounds = circuit, bounds
+        self._lower, self._upper = bounds[:, 0, circuit.root], bounds[:, 1, circuit.root]
+        self._satisfied = self._lower >= _ZERO
 
     @property
     def verdict(self) -> Integers:
         """VIOLATED, PENDING or SATISFIED. Once it has left PENDING it never changes."""
-        return self.verdict_of(None)
+        return self._satisfied.view(np.int8) - (self._upper < _ZERO).view(np.int8)
 
     @property
     def robustness(self) -> Floats:
         """The least still possible if satisfied, otherwise the most; exact from the horizon on."""
-        lower, upper = self.bounds(None)
-        return np.where(lower >= 0, lower, upper)
+        return np.where(self._satisfied, self._lower, self._upper)
 
-    def bounds(self, part: Formula | None = None) -> tuple[Floats, Floats]:
-        """The least and the most robustness that a part, by default the whole, can end with."""
-        row = self._circuit.root if part is None else self._circuit.rows[part]
-        return self._bounds[row, 0], self._bounds[row, 1]
-
-    def verdict_of(self, part: Formula | None) -> Integers:
-        """The verdict on one clause, branch or other part."""
-        lower, upper = self.bounds(part)
-        return (lower >= 0).view(np.int8) - (upper < 0).view(np.int8)
+    def bounds(self, part: Formula) -> Floats:
+        """The (people, 2) least and most robustness that a clause or other part can end with."""
+        return self._bounds[:, :, self._circuit.places[part]]
 
     def failed(self, person: int) -> list[Eventually]:
         """The clauses to blame for a violation, the latest first; empty without one.
 
         A missed branch is not to blame while another branch of its choice is alive.
         """
-        rows = self._circuit.rows
-        violated = self._bounds[:, 1, person] < 0
-        parts = list(rows)
+        places, violated = self._circuit.places, self._bounds[person, 1] < 0
         blamed = {self._circuit.root} if violated[self._circuit.root] else set()
-        for row in reversed(range(len(self._circuit.clauses), len(parts))):
-            gate = parts[row]
-            if row in blamed and not isinstance(gate, Eventually):
-                blamed.update(rows[child] for child in gate.children if violated[rows[child]])
-        found = [clause for row, clause in enumerate(self._circuit.clauses) if row in blamed]
+        for part, place in reversed(places.items()):
+            if place in blamed and not isinstance(part, Eventually):
+                blamed.update(places[child] for child in part.children if violated[places[child]])
+        found = [clause for place, clause in enumerate(self._circuit.clauses) if place in blamed]
         return sorted(found, key=lambda clause: -clause.end)
 
 
 class Monitor:
-    """Follows people by key. Each one's step 0 is the first sample given under that key."""
+    """Follows people by key. Each one's step 0 is the first sample given under that key.
+
+    All that is kept of a person is their step and each part's least and most robustness.
+    """
 
     def __init__(self, formula: Formula) -> None:
-        self.formula = formula
-        self._circuit = Circuit(formula)
-        self.clauses = self._circuit.clauses
-        size, count = self._circuit.dimension, len(self.clauses)
+        self._circuit = circuit = Circuit(formula)
+        self.clauses = circuit.clauses
         predicates = [clause.predicate for clause in self.clauses]
-        self._means = np.reshape([each.mean for each in predicates], (count, size, 1))
-        self._whitenings = np.reshape(
-            [each.whitening.T for each in predicates], (count, size, size)
-        )
-        self._columns: dict[Hashable, int] = {}
+        self._count, self._channels = len(predicates), np.ones(circuit.dimension)
+        self._starts = np.array([[clause.start for clause in self.clauses]])
+        self._ends = np.array([[clause.end for clause in self.clauses]])
+        self._epsilons = np.array([[each.epsilon for each in predicates]])
+        none = np.empty((circuit.dimension, 0))
+        self._whitenings = np.hstack([none, *(each.whitening for each in predicates)])
+        self._white_means = np.ravel([each.mean @ each.whitening for each in predicates])[None]
+        self._fresh = circuit.extend(np.array([[0], [1]]) - self._epsilons)
+        self._rows: dict[Hashable, int] = {}
         self._free: list[int] = []
-        self._steps = np.empty(0, int)
-        self._nearest, self._best = np.empty((count, 0)), np.empty((count, 0))
+        self._steps: Integers = np.empty((0, 1), int)
+        self._bounds: Floats = np.empty((0, *self._fresh.shape))
 
     def __len__(self) -> int:
-        return len(self._columns)
+        return len(self._rows)
 
     def __contains__(self, key: Hashable) -> bool:
-        return key in self._columns
+        return key in self._rows
 
     def step(self, keys: Sequence[Hashable], samples: Floats) -> Status:
         """Advance these people by one (people, channels) sample each; the others wait.
 
         A NaN sample fits no predicate.
         """
-        columns = self._find(keys, len(samples))
-        squared, steps = self.squared_distances(samples), self._steps.take(columns)
-        due = (self._circuit.starts <= steps) & (steps <= self._circuit.ends)
-        return self._absorb(columns, squared, due, steps + 1, keep=True)
+        rows = self._find(keys, len(samples))
+        steps = self._steps.take(rows, 0)
+        due = (self._starts <= steps) & (steps <= self._ends)
+        return self._absorb(rows, self._squared_distances(samples), due, steps + _ONE, True)
 
     def hold(
         self, keys: Sequence[Hashable], samples: Floats, counts: Integers, *, keep: bool = True
@@ -108,11 +100,11 @@ class Monitor:
 
         With `keep=False`, only say what the status would then be.
         """
-        columns = self._find(keys, len(samples))
-        squared, before = self.squared_distances(samples), self._steps.take(columns)
-        after = before + np.maximum(counts, 0)
-        due = (np.maximum(self._circuit.starts, before) < after) & (before <= self._circuit.ends)
-        return self._absorb(columns, squared, due, after, keep=keep)
+        rows = self._find(keys, len(samples))
+        before = self._steps.take(rows, 0)
+        after = before + np.maximum(counts, 0)[..., None]
+        due = (np.maximum(self._starts, before) < after) & (before <= self._ends)
+        return self._absorb(rows, self._squared_distances(samples), due, after, keep)
 
     def advance(
         self, keys: Sequence[Hashable], samples: Floats, counts: Integers, *, keep: bool = True
@@ -121,62 +113,55 @@ class Monitor:
 
         With `keep=False`, only say what the status would then be.
         """
-        columns = self._find(keys, len(samples))
+        rows = self._find(keys, len(samples))
         people, length, channels = samples.shape
-        squared = self.squared_distances(samples.reshape(people * length, channels))
-        squared = squared.reshape(len(self.clauses), people, length)
-        before = self._steps.take(columns)
-        steps, after = before[:, None] + np.arange(length), before + np.minimum(counts, length)
-        due = (self._circuit.starts[..., None] <= steps) & (steps <= self._circuit.ends[..., None])
-        least = np.fmin.reduce(squared, 2, where=due & (steps < after[:, None]), initial=np.inf)
-        return self._absorb(columns, least, True, after, keep=keep)
-
-    def status(self, keys: Sequence[Hashable]) -> Status:
-        """What is known of people who have been stepped and not dropped."""
-        columns = [self._columns[key] for key in keys]
-        return Status(
-            self._circuit, self._steps[columns], self._nearest[:, columns], self._best[:, columns]
-        )
+        squared = self._squared_distances(samples.reshape(people * length, channels))
+        before = self._steps.take(rows, 0)
+        after = before + np.minimum(counts, length)[..., None]
+        steps = (before + np.arange(length))[..., None]
+        due = (self._starts <= steps) & (steps <= self._ends) & (steps < after[..., None])
+        least = np.fmin.reduce(squared.reshape(due.shape), 1, where=due, initial=np.inf)
+        return self._absorb(rows, least, True, after, keep)
 
     def drop(self, keys: Iterable[Hashable]) -> None:
         """Forget these people, if known. A key that returns starts again at step 0."""
-        self._free += [self._columns.pop(key) for key in keys if key in self._columns]
+        self._free += [self._rows.pop(key) for key in keys if key in self._rows]
 
-    def squared_distances(self, samples: Floats) -> Floats:
-        """The (clauses, people) squared Mahalanobis distances of samples, whatever the step."""
+    def _squared_distances(self, samples: Floats) -> Floats:
         samples = np.asarray(samples, float)
         self._circuit.check_samples(samples)
+        if not self._count:
+            return samples[:, :0]
         with np.errstate(invalid='ignore', over='ignore'):
-            white = self._whitenings @ (samples.T[: self._circuit.dimension] - self._means)
-            return np.add.reduce(white * white, 1)
+            white = samples.dot(self._whitenings) - self._white_means
+            squares = (white * white).reshape(-1, len(self._channels))
+            return squares.dot(self._channels).reshape(-1, self._count)
 
     def _absorb(
-        self, columns: Integers, squared: Floats, due: Booleans | bool, steps: Integers, keep: bool
+        self, rows: Integers, squared: Floats, due: Booleans | bool, steps: Integers, keep: bool
     ) -> Status:
-        nearest, best = self._nearest.take(columns, 1), self._best.take(columns, 1)
-        closer = (squared < nearest) & due
-        if np.count_nonzero(closer):
-            nearest[closer] = improved = squared[closer]
-            best[closer] = chdtrc(self._circuit.dimension, improved)
-            if keep:
-                self._nearest[:, columns], self._best[:, columns] = nearest, best
+        bounds = self._bounds.take(rows, 0)
+        lower = bounds[:, 0, : self._count]
+        np.fmax(lower, chdtrc(self._circuit.dimension, squared) - self._epsilons, lower, where=due)
+        np.copyto(bounds[:, 1, : self._count], lower, where=steps > self._ends)
+        self._circuit.combine(bounds)
         if keep:
-            self._steps[columns] = steps
-        return Status(self._circuit, steps, nearest, best)
+            self._bounds[rows] = bounds
+            self._steps.put(rows, steps)
+        return Status(self._circuit, bounds)
 
     def _find(self, keys: Sequence[Hashable], samples: int) -> Integers:
         if not len(set(keys)) == len(keys) == samples:
             raise InputError('give one row of samples for each key, and each key once.')
-        known = self._columns
+        known = self._rows
         return np.array([known[key] if key in known else self._admit(key) for key in keys], int)
 
     def _admit(self, key: Hashable) -> int:
         if not self._free:
-            used, more = len(self._steps), len(self._steps) + 8
-            self._steps = np.pad(self._steps, (0, more))
-            self._nearest = np.pad(self._nearest, ((0, 0), (0, more)))
-            self._best = np.pad(self._best, ((0, 0), (0, more)))
-            self._free = list(range(used, used + more))
-        column = self._columns[key] = self._free.pop()
-        self._steps[column], self._nearest[:, column], self._best[:, column] = 0, np.inf, 0
-        return column
+            used, size = len(self._steps), 2 * len(self._steps) + 8
+            self._steps = np.resize(self._steps, (size, 1))
+            self._bounds = np.resize(self._bounds, (size, *self._fresh.shape))
+            self._free = list(range(used, size))
+        row = self._rows[key] = self._free.pop()
+        self._steps[row], self._bounds[row] = 0, self._fresh
+        return row

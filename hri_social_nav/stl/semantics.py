@@ -68,10 +68,10 @@ def evaluate(formula: Formula, signals: Sequence[Floats] | Floats) -> Outcome:
         return Outcome(np.empty(0, int), np.empty(0), np.empty(0, int))
     circuit, recorded = Circuit(formula), Signals(signals)
     circuit.check_samples(recorded.samples)
-    of_clauses = np.empty((len(circuit.clauses), 2, len(signals)))
-    for row, clause in enumerate(circuit.clauses):
-        of_clauses[row] = _judge_clause(clause, recorded)
-    robustness, urgency = circuit.combine(of_clauses)[circuit.root]
+    of_clauses = np.empty((2, len(signals), len(circuit.clauses)))
+    for place, clause in enumerate(circuit.clauses):
+        of_clauses[..., place] = _judge_clause(clause, recorded)
+    robustness, urgency = circuit.extend(of_clauses)[..., circuit.root]
     step = np.maximum(_NEVER - abs(urgency), 0).astype(int)
     return Outcome(np.where(robustness >= 0, SATISFIED, VIOLATED), robustness, step)
 

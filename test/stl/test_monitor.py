@@ -1,3 +1,4 @@
+import itertools
 import tracemalloc
 
 import numpy as np
@@ -5,7 +6,7 @@ import pytest
 from support.formulas import ball, random_formula
 
 from hri_social_nav.errors import InputError
-from hri_social_nav.stl.formula import And, Or
+from hri_social_nav.stl.formula import And, Or, parts
 from hri_social_nav.stl.monitor import Monitor
 from hri_social_nav.stl.semantics import PENDING, SATISFIED, VIOLATED, evaluate
 
@@ -23,9 +24,9 @@ def test_people_who_come_pause_and_go_are_judged_as_if_alone(seed):
         certain = steps[keys] >= expected.step[keys]
         assert (status.verdict == np.where(certain, expected.verdict[keys], PENDING)).all()
         steps[keys] += 1
-        done = keys[steps[keys] == 12].tolist()
-        assert monitor.status(done).robustness == pytest.approx(expected.robustness[done])
-        monitor.drop(done)
+        done = steps[keys] == 12
+        assert status.robustness[done] == pytest.approx(expected.robustness[keys[done]])
+        monitor.drop(keys[done].tolist())
     assert (steps == 12).all()
     assert not len(monitor)
 
@@ -36,7 +37,6 @@ def test_many_steps_at_once_equal_single_steps_and_can_be_tried_out(seed, method
     random = np.random.default_rng(seed)
     formula, keys = random_formula(random, 2), list('abcde')
     quick, slow = Monitor(formula), Monitor(formula)
-    slow.hold(keys, np.zeros((5, 2)), np.zeros(5, int))
     for _ in range(6):
         counts = random.integers(0, 5, 5)
         samples = random.normal(size=(5, 4 if method == 'advance' else 1, 2))
@@ -47,9 +47,9 @@ def test_many_steps_at_once_equal_single_steps_and_can_be_tried_out(seed, method
         for key, count, run in zip(keys, counts, np.broadcast_to(samples, (5, 4, 2)), strict=True):
             for sample in run[:count]:
                 slow.step([key], sample[None])
-        for status in tried, kept:
-            assert (status.steps == slow.status(keys).steps).all()
-            np.testing.assert_allclose(status.bounds(), slow.status(keys).bounds(), atol=1e-12)
+        expected = slow.hold(keys, np.zeros((5, 2)), np.zeros(5, int))
+        for status, part in itertools.product((tried, kept), parts(formula)):
+            np.testing.assert_allclose(status.bounds(part), expected.bounds(part), atol=1e-12)
 
 
 def test_blame_falls_only_on_clauses_that_sank_the_formula():
@@ -58,9 +58,8 @@ def test_blame_falls_only_on_clauses_that_sank_the_formula():
     monitor = Monitor(And([Or([left, right]), goal]))
     status = monitor.step('abc', [[0], [3], [3]])
     assert [status.failed(person) for person in range(3)] == [[left, right], [], []]
-    assert status.verdict_of(left).tolist() == [VIOLATED] * 3
-    assert status.verdict_of(right).tolist() == [VIOLATED, SATISFIED, SATISFIED]
-    assert status.nearest.tolist() == [[9, 36, 36], [9, 0, 0], [np.inf] * 3]
+    assert status.bounds(right)[1] == pytest.approx([0.7, 0.7])
+    assert status.bounds(goal)[1] == pytest.approx([-0.3, 0.7])
     status = monitor.hold('bc', [[9], [0]], np.array([2, 2]))
     assert [status.failed(person) for person in range(2)] == [[goal], []]
 

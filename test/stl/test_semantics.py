@@ -26,7 +26,7 @@ def test_offline_and_online_equal_the_definition(seed):
             verdicts.append(int(lower >= 0) - int(upper < 0))
             status = monitor.step(['someone'], sample[None])
             assert status.verdict[0] == verdicts[-1]
-            assert np.ravel(status.bounds()) == pytest.approx([lower, upper])
+            assert status.bounds(formula)[0] == pytest.approx([lower, upper])
         assert outcome.robustness[row] == pytest.approx(naive_robustness(formula, margins))
         assert status.robustness[0] == pytest.approx(outcome.robustness[row])
         assert outcome.verdict[row] == verdicts[-1]
