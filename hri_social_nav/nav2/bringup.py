@@ -27,9 +27,10 @@ def bringup_parameters(
     tree = read_parameters(path)
     log: list[str] = []
     with naming(path):
+        tree = _resolved(tree, substitute, namespace)
         if (found := robot_namespace(tree, namespace)) != absolute(namespace):
             raise InputError(f'is written for the namespace {found}. Add namespace:={found[1:]}.')
-        tree = without_namespace(_resolved(tree, substitute, namespace), namespace)
+        tree = without_namespace(tree, namespace)
         for plugin_file in plugin_files:
             _replace_plugin(tree, plugin_file, distribution, log)
         merged = merge(tree, namespace=namespace, distribution=distribution)

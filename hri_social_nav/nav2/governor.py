@@ -157,19 +157,22 @@ def _discomfort(distance: Floats) -> Floats:
 
 
 def _route(robot: Robot, plan: Floats | None, length: float) -> _Route | None:
-    """Along the plan while the robot is on it, and otherwise straight on."""
-    here = complex(robot.x, robot.y)
+    """Along the plan while the robot follows it, and otherwise straight on."""
+    here, velocity = complex(robot.x, robot.y), complex(robot.vx, robot.vy)
+    moving = abs(velocity) > LOWEST_SPEED / 2
     if plan is not None and len(plan):
         points = plan[:, 0] + 1j * plan[:, 1]
         nearest = int(np.argmin(abs(points - here)))
-        if abs(points[nearest] - here) < _OFF_PLAN:
-            points = np.append(here, points[nearest + 1 :])
-            arcs = np.append(0, np.cumsum(abs(np.diff(points))))
-            end = np.searchsorted(arcs, length) + 1
-            return _Route(arcs[:end], points[:end])
-    moving = math.hypot(robot.vx, robot.vy) > LOWEST_SPEED / 2
-    course = math.atan2(robot.vy, robot.vx) if moving else robot.yaw
-    if math.isnan(course):
+        ahead = np.append(here, points[nearest + 1 :])
+        arcs = np.append(0, np.cumsum(abs(np.diff(ahead))))
+        end = np.searchsorted(arcs, length) + 1
+        route = _Route(arcs[:end], ahead[:end])
+        # Nobody withdraws a finished plan, and the robot may now be driving back along it.
+        against = moving and ((route.at(np.array(_OFF_PLAN)) - here) / velocity).real <= 0
+        if abs(points[nearest] - here) < _OFF_PLAN and not against:
+            return route
+    if not moving and math.isnan(robot.yaw):
         return None
+    course = velocity / abs(velocity) if moving else np.exp(1j * robot.yaw)
     arcs = np.array([0, length])
-    return _Route(arcs, here + arcs * complex(math.cos(course), math.sin(course)))
+    return _Route(arcs, here + arcs * course)

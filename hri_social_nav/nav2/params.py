@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import NamedTuple
 
 from hri_social_nav.errors import InputError
@@ -88,6 +87,8 @@ def robot_namespace(tree: Tree, given: str) -> str:
     """The namespace that is given, or else the one that the tree is written for."""
     if given.strip('/'):
         return absolute(given)
+    if '<robot_namespace>' in repr(tree):
+        raise InputError('uses <robot_namespace>. Name the namespace.')
     found = {name for scope in SCOPES for name in namespaces_of(tree, costmap_name(scope))} - {'/'}
     if len(found) > 1:
         raise InputError(f'holds several robots: {", ".join(sorted(found))}. Name one namespace.')
@@ -172,11 +173,11 @@ def _match_cost(costmap: Costmap, grids: Node) -> None:
 def _cover_window(costmap: Costmap, grids: Node) -> None:
     """A rolling grid covers a window of half its side."""
     name = f'{costmap.scope}_size'
-    side = 2.0 * math.ceil(max(costmap.number('width', 5), costmap.number('height', 5))) + 2
+    side = 2 * max(costmap.number('width', 5), costmap.number('height', 5)) + 2
     if grids.number(name, getattr(GridSettings, name)) < side:
         grids.set(name, side, f'to cover {costmap.label}')
     name = f'{costmap.scope}_resolution'
-    if side / grids.number(name, getattr(GridSettings, name)) > _LARGEST_SIDE:
+    if grids.number(name, getattr(GridSettings, name)) < side / _LARGEST_SIDE:
         grids.set(name, side / _LARGEST_SIDE, 'a finer grid would be slow to send')
 
 

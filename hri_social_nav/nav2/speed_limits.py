@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import math
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from hri_social_nav.errors import InputError
 from hri_social_nav.output import replacing
 
 
@@ -26,12 +28,17 @@ class OtherLimits:
     They write only on change, so a `memory` file carries their limits over a restart.
     """
 
-    def __init__(self, memory: Path | None = None) -> None:
+    def __init__(self, writers: Collection[str], memory: Path | None = None) -> None:
         self._memory = memory
         self._limits: dict[str, Limit] = {}
         if memory and memory.exists():
-            saved = json.loads(memory.read_text())
-            self._limits = {writer: Limit(*limit) for writer, limit in saved.items()}
+            try:
+                saved = json.loads(memory.read_text()).items()
+                self._limits = {name: Limit(*limit) for name, limit in saved if name in writers}
+            except (ValueError, TypeError, AttributeError):
+                raise InputError(
+                    f'{memory}: holds no speed limits. Set speed_limit_memory to a new file.'
+                ) from None
 
     def add(self, writer: str, limit: Limit) -> None:
         """Take in a limit; 0 withdraws it. Nonsense changes nothing."""

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hri_social_nav.errors import InputError
+from hri_social_nav.limits import MAX_PLUGINS
 from hri_social_nav.nav2.parameter_file import Tree
 
 _SECTION = 'ros__parameters'
@@ -55,6 +56,17 @@ def _leaves(values: Tree, above: str = '') -> Iterator[tuple[str, Tree, str]]:
             yield f'{above}{key}', values, key
 
 
+def _places(values: Tree, name: str) -> list[tuple[Tree, str]]:
+    """Where a dotted name is set: each dot may be written out, or be a level of nesting."""
+    places = []
+    for dot in re.finditer(r'\.', name):
+        if isinstance(block := values.get(name[: dot.start()]), dict):
+            places += _places(block, name[dot.end() :])
+    if name in values and not isinstance(values[name], dict):
+        places.append((values, name))
+    return places
+
+
 def _matches(pattern: str, name: str) -> bool:
     words = re.sub(r'(/\*\*)+', '/**', pattern).split('/')[1:]
     wildcards = {'**': '(/[^/]+)*', '*': '/[^/]+'}
@@ -70,6 +82,12 @@ class Node:
         self.namespace = absolute(namespace)
         self._tree = tree
         self._log = log
+        names = absolute(name), absolute(namespace, name)
+        self._sections = [
+            (pattern, values)
+            for pattern, values in sections(tree)
+            if any(_matches(pattern, each) for each in names)
+        ]
 
     @property
     def exists(self) -> bool:
@@ -80,14 +98,17 @@ class Node:
         """Everything that is set. As in ROS, a later section overrides an earlier one."""
         return {
             name: holder[key]
-            for _, values in self._sections()
+            for _, values in self._sections
             for name, holder, key in _leaves(values)
         }
 
     def get(self, name: str, default: Any = None) -> Any:
         """A value as it is written."""
-        value = self.values().get(name)
-        return default if value is None else value
+        for _, values in reversed(self._sections):
+            if places := _places(values, name):
+                holder, key = places[-1]
+                return default if holder[key] is None else holder[key]
+        return default
 
     def flag(self, name: str, *, default: bool = False) -> bool:
         """A value that must be true or false."""
@@ -112,6 +133,8 @@ class Node:
         value = self.get(name, list(default))
         if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
             raise self._wrong(name, 'a list of names, such as ["a", "b"]')
+        if len(value) > MAX_PLUGINS:
+            raise InputError(f'{self.label}: {name} lists more than {MAX_PLUGINS} names.')
         return list(value)
 
     def note(self, text: str) -> None:
@@ -126,7 +149,7 @@ class Node:
         own = self._own()
         if own is None:
             own = self._add_section()
-        places = [(holder, key) for dotted, holder, key in _leaves(own) if dotted == name]
+        places = _places(own, name)
         holder, key = places[-1] if places else _new_place(own, name)
         holder[key] = value
         if self.get(name) != value:
@@ -144,20 +167,12 @@ class Node:
 
     def remove(self, block: str) -> None:
         """Drop all parameters under a name."""
-        for _, values in self._sections():
+        for _, values in self._sections:
             for key in [key for key in values if f'{key}.'.startswith(f'{block}.')]:
                 del values[key]
 
-    def _sections(self) -> list[tuple[str, Tree]]:
-        names = absolute(self.name), absolute(self.namespace, self.name)
-        return [
-            (pattern, values)
-            for pattern, values in sections(self._tree)
-            if any(_matches(pattern, name) for name in names)
-        ]
-
     def _own(self) -> Tree | None:
-        own = [values for name, values in self._sections() if name.endswith(f'/{self.label}')]
+        own = [values for name, values in self._sections if name.endswith(f'/{self.label}')]
         return own[-1] if own else None
 
     def _add_section(self) -> Tree:
@@ -167,8 +182,11 @@ class Node:
             key = absolute(self.namespace, self.name)
         elif all(name.startswith('/*') for name in names):
             key = f'/**/{self.name}'
+        if self._tree.get(key) not in (None, {}, {_SECTION: None}):
+            raise InputError(f'{key} has no {_SECTION} below it. Check its spelling and indent.')
         own: Tree = {}
         self._tree[key] = {_SECTION: own}
+        self._sections.append((absolute(key), own))
         return own
 
     def _wrong(self, name: str, expected: str) -> InputError:

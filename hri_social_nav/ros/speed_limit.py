@@ -45,15 +45,15 @@ class SpeedLimiter:
         self._node, self._transforms = node, transforms
         self._settings = declare_settings(node, LimiterSettings)
         self._governor = SpeedGovernor(declare_settings(node, GovernorSettings, self._retune))
-        memory = self._settings.speed_limit_memory
-        self._others = OtherLimits(Path(memory) if memory else None)
+        inputs, memory = self._settings.speed_limit_inputs, self._settings.speed_limit_memory
+        self._others = OtherLimits(inputs, Path(memory) if memory else None)
         self._fixed_frame = node.get_parameter('fixed_frame').value
         self._plan: tuple[str, Floats] | None = None
         self._sent: Limit | None = None
         self._readers = self._ticks = 0
         self._publisher = node.create_publisher(SpeedLimit, SPEED_LIMIT, 10)
         node.create_subscription(Plan, 'plan', self._follow, 1)
-        for topic in self._settings.speed_limit_inputs:
+        for topic in inputs:
             if node.resolve_topic_name(topic) != self._publisher.topic_name:
                 node.create_subscription(SpeedLimit, topic, self._relay_for(topic), 10)
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hri_social_nav.errors import InputError
 from hri_social_nav.nav2.governor import GovernorSettings, SpeedGovernor
 from hri_social_nav.nav2.speed_limits import NO_LIMIT, Limit, OtherLimits
 from hri_social_nav.people.model import Frame, Robot
@@ -61,10 +62,11 @@ def test_nobody_who_is_wide_behind_or_gone_in_time_slows_it(person):
 
 
 def test_the_plan_counts_only_while_the_robot_is_on_it():
-    turning_off = np.column_stack([np.zeros(50), -np.arange(50) / 10])
+    turning_off = np.arange(50)[:, None] * (0.02, -0.1)
     assert limit((1.3, 0.2, 0, 0))
     assert limit((1.3, 0.2, 0, 0), plan=turning_off) is None
     assert limit((1.3, 0.2, 0, 0), plan=turning_off + 5)
+    assert limit((1.3, 0.2, 0, 0), plan=turning_off[:, ::-1])
 
 
 def test_an_alarm_slows_it_until_that_person_has_passed():
@@ -98,7 +100,7 @@ def test_a_limit_is_never_zero_nor_above_the_top_speed(people):
 
 
 def test_the_lowest_limit_wins_and_ours_cannot_speed_a_robot_up(tmp_path):
-    others = OtherLimits(tmp_path / 'memory')
+    others = OtherLimits(('zone', 'route'), tmp_path / 'memory')
     assert others.lowest(None, 0.5) == NO_LIMIT
     assert others.lowest(0.25, 0.5) == (50, True)
     others.add('zone', Limit(40.0, True))
@@ -108,4 +110,13 @@ def test_the_lowest_limit_wins_and_ours_cannot_speed_a_robot_up(tmp_path):
     others.add('zone', NO_LIMIT)
     for nonsense in (math.nan, -1.0, math.inf):
         others.add('route', Limit(nonsense, False))
-    assert OtherLimits(tmp_path / 'memory').lowest(0.4, 0.5) == (0.3, False)
+    assert OtherLimits(('zone', 'route'), tmp_path / 'memory').lowest(0.4, 0.5) == (0.3, False)
+
+
+def test_a_memory_of_other_writers_or_another_file_is_not_taken_up(tmp_path):
+    path = tmp_path / 'memory'
+    OtherLimits(['zone'], path).add('zone', Limit(0.1, False))
+    assert OtherLimits(['route'], path).lowest(None, 0.5) == NO_LIMIT
+    path.write_text('notes')
+    with pytest.raises(InputError, match='holds no speed limits'):
+        OtherLimits(['zone'], path)

@@ -198,6 +198,8 @@ def test_smac_gets_a_multiplier_unless_the_user_chose_one():
     [
         ({'amcl': {'ros__parameters': {}}}, 'has no section global_costmap'),
         ({'a': user_tree(), 'b': user_tree()}, 'several robots: /a, /b'),
+        (user_tree(global_costmap={'map_topic': '<robot_namespace>/map'}), 'Name the namespace'),
+        (user_tree() | {'social_costmap': {'peak_cost': 5}}, 'has no ros__parameters below'),
         (user_tree(local_costmap={'unknown_cost_value': 0}), 'Remove unknown_cost_value'),
         (user_tree(local_costmap={'lethal_cost_threshold': 1}), 'Raise lethal_cost_threshold'),
         (user_tree(local_costmap={'plugins': 'lidar'}), "plugins is 'lidar'. Write a list"),
