@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from hri_social_nav.arrays import Floats
 from hri_social_nav.encounters.signals import Walk
@@ -27,8 +26,8 @@ class Study(NamedTuple):
 def read_study(data: Path, channels: tuple[str, ...] = ('x', 'y')) -> Study:
     folder, signal = data / 'kth-encounters', Walk(channels=channels)
     good, bad = (read_scenes(folder / f'{name}.csv') for name in ('avoiding', 'colliding'))
-    times = pd.read_csv(folder / 'contact.csv', dtype={'id': str}).set_index('id')['t']
-    contact = (times.reindex(list(bad[0].ids)).to_numpy() / signal.sample_period).round()
+    times = dict(np.loadtxt(folder / 'contact.csv', delimiter=',', skiprows=1))
+    contact = np.round([times.get(int(each), np.nan) / signal.sample_period for each in bad[0].ids])
     return Study(signal.of_tracks(good)[0], signal.of_tracks(bad)[0], contact)
 
 

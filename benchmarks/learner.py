@@ -15,7 +15,7 @@ from hri_social_nav.stl.formula import Formula, Or, clauses, parts
 from hri_social_nav.stl.semantics import VIOLATED, Signals, evaluate
 
 CHANNELS = ('x', 'y', 'vx', 'vy')
-LEAD_STEPS = (5, 4, 3)
+LEAD_STEPS = 5
 SEEDS = range(3)
 
 
@@ -24,9 +24,14 @@ def finds_sides(formula: Formula) -> bool:
     return any(isinstance(part, Or) and part.names == sides for part in parts(formula))
 
 
-def flagged(alarm_steps: Floats, study: Study, lead: int) -> float:
+def first_violation(walks: list[Floats], *formulas: Formula) -> Floats:
+    outcomes = [evaluate(formula, walks) for formula in formulas]
+    return np.min([np.where(each.verdict == VIOLATED, each.step, np.inf) for each in outcomes], 0)
+
+
+def flagged(alarm_steps: Floats, study: Study) -> float:
     known = ~np.isnan(study.contact)
-    return float((alarm_steps <= study.contact - lead)[known].mean())
+    return float((alarm_steps <= study.contact - LEAD_STEPS)[known].mean())
 
 
 def cross_validate(study: Study, with_negatives: bool) -> list[float]:
@@ -36,8 +41,8 @@ def cross_validate(study: Study, with_negatives: bool) -> list[float]:
         formula = learn(train.avoiding, negatives, channels=CHANNELS)
         warning = learn_warning(train.avoiding, negatives, channels=CHANNELS)
         assert warning
-        warned = evaluate(warning, test.colliding)
-        alarms = np.where(warned.verdict == VIOLATED, warned.step, np.inf)
+        warned = first_violation(test.colliding, warning)
+        alarmed = first_violation(test.colliding, warning, formula)
         # The same good walks, but straight through the robot: no stall gives these away.
         straight = [walk * [0, 1, 0, 1] for walk in test.avoiding]
         rows.append(
@@ -49,8 +54,10 @@ def cross_validate(study: Study, with_negatives: bool) -> list[float]:
                 len(clauses(formula)),
                 len(clauses(warning)),
                 1 - accepted(warning, test.avoiding),
-                *(flagged(alarms, test, lead) for lead in LEAD_STEPS),
-                np.isfinite(alarms).mean(),
+                flagged(warned, test),
+                np.isfinite(first_violation(test.avoiding, warning, formula)).mean(),
+                flagged(alarmed, test),
+                np.isfinite(alarmed).mean(),
             ]
         )
     return np.mean(rows, axis=0).tolist()
@@ -77,7 +84,7 @@ def boosted_warning(study: Study) -> float:
             bad += model.decision_function(features(test.colliding)).tolist()
             contact += test.contact.tolist()
         alarms = np.where(np.array(bad) > np.quantile(good, 0.9), step, np.inf)
-        best = max(best, flagged(alarms, study._replace(contact=np.array(contact)), 5))
+        best = max(best, flagged(alarms, study._replace(contact=np.array(contact))))
     return best
 
 
@@ -90,11 +97,11 @@ def accuracy(study: Study) -> None:
         ('folds that find left and right', 'all'),
         ('predicates', 'about 12'),
         ('predicates in the warning', ''),
-        ('false alarms', '0.10'),
-        ('flagged 0.5 s before contact', f'0.70; boosted trees {boosted_warning(study):.2f}'),
-        ('flagged 0.4 s before contact', ''),
-        ('flagged 0.3 s before contact', ''),
-        ('flagged at all', ''),
+        ('warning: false alarms', '0.10'),
+        ('warning: flagged 0.5 s ahead', f'0.70; boosted trees {boosted_warning(study):.2f}'),
+        ('warning or violation, as alarm_t: false alarms', ''),
+        ('warning or violation: flagged 0.5 s ahead', ''),
+        ('warning or violation: flagged at all', ''),
     ]
     columns = zip(figures, cross_validate(study, False), cross_validate(study, True), strict=True)
     print_table(

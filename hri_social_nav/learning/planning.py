@@ -20,7 +20,7 @@ _CHOICE_SEARCH = np.linspace(-0.1, 0.1, 15)
 _CHOICE_REACHES = (0.05, 0.15, 0.4)
 _GUARD_REACH = 0.2
 _JUST_AFTER = 0.04
-_INTERVAL_HANDICAP = 0.02
+_HANDICAP = 0.02
 _SEARCH_STEPS, _SEARCH_INTERVALS = 24, 8
 _FINALISTS = 4
 _UNDECIDED_PER_REJECTED = 1.75
@@ -40,7 +40,8 @@ def choice_plan(examples: Examples, choice: Choice) -> Plan:
     def confusion(plan: Plan) -> float:
         gate = plan.fit(good)
         errors = expit(gate.score(good)).mean() + expit(-gate.score(bad)).mean()
-        return errors + _INTERVAL_HANDICAP * (plan.end > plan.start)
+        # Other things being equal, a single step reads best and an early one warns soonest.
+        return errors + _HANDICAP * ((plan.end > plan.start) + plan.end / length)
 
     plans = [replace(choosing, start=start, end=end) for start, end in sorted(intervals)]
     return min(plans, key=confusion)

@@ -46,7 +46,7 @@ def number(data: object, key: str) -> float:
 
 def text(found: dict[Any, Any], key: str) -> str:
     """The text under an optional key."""
-    words = found.get(key, '')
+    words = '' if found.get(key) is None else found[key]
     if not isinstance(words, str):
         raise InputError(f'"{key}" must be text, not {describe(words)}. Put it in quotes.')
     return words

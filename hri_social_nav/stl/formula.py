@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+from unicodedata import category
 
 import numpy as np
 from scipy.special import chdtrc, chdtri
@@ -92,7 +93,7 @@ class Eventually:
             raise InputError(
                 f'the steps must be in order and from 0 to {limits.MAX_FORMULA_STEP:,}.'
             )
-        _check_words(self.label)
+        check_words(self.label)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -137,7 +138,7 @@ class Or(_Gate):
         if self.names is not None:
             object.__setattr__(self, 'names', tuple(self.names))
             for name in self.names:
-                _check_words(name)
+                check_words(name)
 
 
 Formula = Eventually | And | Or
@@ -159,8 +160,9 @@ def check_operands(count: int) -> None:
         )
 
 
-def _check_words(text: str) -> None:
-    if len(text) > limits.MAX_LABEL_LENGTH or not text.isprintable():
+def check_words(text: str) -> None:
+    """Refuse a label or name that is long, or has line breaks or control characters."""
+    if len(text) > limits.MAX_LABEL_LENGTH or {*map(category, text)} & {'Cc', 'Cs', 'Zl', 'Zp'}:
         raise InputError(
             f'a label or name must be one line of at most {limits.MAX_LABEL_LENGTH} characters.'
         )

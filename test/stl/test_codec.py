@@ -39,6 +39,11 @@ def test_a_formula_as_a_person_writes_it():
     assert decode(encode(formula)).children[2].shares == choice.shares
 
 
+@pytest.mark.parametrize('label', [None, 'à\u00a0gauche', '\U0001f9d1\u200d\U0001f9bd'])
+def test_labels_as_people_type_them(label):
+    assert decode({'require': CLAUSE | {'label': label}}).label == (label or '')
+
+
 @pytest.mark.parametrize('seed', range(30))
 def test_round_trip_through_yaml_is_exact(seed):
     generator = np.random.default_rng(seed)
