@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from functools import partial
 
 import numpy as np
@@ -143,6 +144,7 @@ def speed(study: Study) -> None:
 
 
 if __name__ == '__main__':
+    logging.disable()  # every draw of 30 walks would say that they are few
     kth = read_study(data_folder(), CHANNELS)
     for report in accuracy, acceptance, speed:
         report(kth)
