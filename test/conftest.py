@@ -7,6 +7,8 @@ import pytest
 
 os.environ['OPENBLAS_NUM_THREADS'] = os.environ['OMP_NUM_THREADS'] = '1'
 os.environ['ROS_AUTOMATIC_DISCOVERY_RANGE'] = 'LOCALHOST'
+# Humble always checks the types of message fields; later distributions only on request.
+os.environ['ROS_PYTHON_CHECK_FIELDS'] = '1'
 
 ROOT = Path(__file__).parents[1]
 
