@@ -161,6 +161,7 @@ class PeopleFeed:
         self.health[topic].unplaced = roster.unplaced(self.transforms)
         if found := roster.poll(self.transforms, now, source.period):
             stamp, detections = found
+            self.health[topic].last_arrival = now
             if (t := source.inbox.admit(stamp, now)) is not None:
                 source.inbox.put(Batch(t, stamp, now, '', self._usable(topic, detections, '')))
 

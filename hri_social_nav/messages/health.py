@@ -15,7 +15,7 @@ class TopicHealth:
     Attributes:
         type_name: The message type.
         received: Messages that arrived.
-        last_arrival: When the last one did, on the node's clock.
+        last_arrival: When the last one did, or the last pose of a listed person (ROS4HRI).
         thinned: Messages skipped to keep to `max_rate`, which is no fault.
         rejected: Whole messages lost, by reason.
         people: People kept from the latest message that was used.

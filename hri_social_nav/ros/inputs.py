@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from itertools import islice
 from typing import Any
 
+from rclpy.exceptions import InvalidTopicNameException
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
@@ -24,6 +27,7 @@ from hri_social_nav.ros.parameters import declare_settings
 from hri_social_nav.ros.polling import Polled, waiting_messages
 
 _JUMP_BACK, _JUMP_AHEAD = 0.1, 5.0  # Seconds by which a clock moves only when it is set.
+_MOST_DETAILS = 100  # Subscriptions for ROS4HRI, two a person.
 _BEST_EFFORT = QoSProfile(depth=500, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
@@ -46,6 +50,7 @@ class Inputs:
         self._node, self._deliver, self._on_jump = node, deliver, on_jump
         topics = declare_settings(node, TopicSettings).people_topics
         self._trackers = [TrackerTopic(node, name, self._receive) for name in dict.fromkeys(topics)]
+        self._unread: dict[str, tuple[str, list[bytes]]] = {}
         self._details: dict[str, Any] = {}
         self._clock_group, self._tf_group = Polled(), Polled()
         self._tf = node.create_subscription(
@@ -61,25 +66,36 @@ class Inputs:
         """Catch up with the clock and TF, and deliver the frames that this makes ready."""
         started = time.perf_counter()
         self._catch_up()
-        self._flush(started)
+        # Until simulated time starts, each topic's latest waits: it may never be sent again.
+        while self.now and self._unread:
+            topic, (type_name, serialized) = self._unread.popitem()
+            for raw in serialized:
+                message = deserialize_message(raw, message_class(type_name))
+                self.feed.add_message(topic, type_name, message, self.now)
+        frames = self.feed.frames(self.now)
+        self._tf_group.urgent = self.feed.waiting
+        if frames:
+            self._deliver(frames, started)
 
     def discover(self, *, all_topics: bool) -> None:
         """Subscribe to trackers that have appeared, or changed."""
         for tracker in self._trackers:
             if all_topics or not tracker.subscribed:
                 tracker.refresh()
-        wanted = self.feed.detail_topics()
+        wanted = dict(islice(self.feed.detail_topics().items(), _MOST_DETAILS))
         for topic in self._details.keys() - wanted.keys():
             self._node.destroy_subscription(self._details.pop(topic))
         for topic in wanted.keys() - self._details.keys():
             type_name = wanted[topic]
-            self._details[topic] = self._node.create_subscription(
-                message_class(type_name),
-                topic,
-                partial(self._receive_detail, topic, type_name),
-                LATCHED if type_name.endswith('String') else _BEST_EFFORT,
-                raw=True,
-            )
+            # An id that is no valid part of a topic name can have no details.
+            with suppress(InvalidTopicNameException):
+                self._details[topic] = self._node.create_subscription(
+                    message_class(type_name),
+                    topic,
+                    partial(self._receive_detail, topic, type_name),
+                    LATCHED if type_name.endswith('String') else _BEST_EFFORT,
+                    raw=True,
+                )
 
     def statuses(self) -> list[Status]:
         """A diagnostic for each stage up to the frames."""
@@ -123,16 +139,5 @@ class Inputs:
         self._receive(topic, type_name, [raw])
 
     def _receive(self, topic: str, type_name: str, serialized: list[bytes]) -> None:
-        started = time.perf_counter()
-        self._catch_up()
-        if self.now:
-            for raw in serialized:
-                message = deserialize_message(raw, message_class(type_name))
-                self.feed.add_message(topic, type_name, message, self.now)
-        self._flush(started)
-
-    def _flush(self, started: float) -> None:
-        frames = self.feed.frames(self.now)
-        self._tf_group.urgent = self.feed.waiting
-        if frames:
-            self._deliver(frames, started)
+        self._unread[topic] = type_name, serialized
+        self.poll()
