@@ -10,7 +10,7 @@ class InputError(ValueError):
 
 @contextmanager
 def naming(source: object) -> Iterator[None]:
-    """Put the name of a file in front of any InputError from the block."""
+    """Put a file, or a place in one, in front of any InputError from the block."""
     try:
         yield
     except InputError as error:

@@ -24,7 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from hri_social_nav.nav2.parameter_file import as_yaml, naming, read_parameters
+    from hri_social_nav.errors import naming
+    from hri_social_nav.nav2.parameter_file import as_yaml, read_parameters
     from hri_social_nav.nav2.params import merge
 
     output = arguments.output

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from hri_social_nav.errors import naming
 from hri_social_nav.files import BagOptions, survey_bag
 from hri_social_nav.files.bags.findings import choices, losses
 from hri_social_nav.nav2.audit import audit
-from hri_social_nav.nav2.parameter_file import Tree, naming, read_parameters
+from hri_social_nav.nav2.parameter_file import Tree, read_parameters
 from hri_social_nav.pipeline.message_parts import ERROR, OK, WARN, Status
 
 

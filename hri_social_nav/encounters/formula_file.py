@@ -12,10 +12,10 @@ import yaml
 from hri_social_nav import limits
 from hri_social_nav.encounters.model import FormulaSet, NamedFormula
 from hri_social_nav.encounters.signals import Approach, Signal, Walk
-from hri_social_nav.errors import InputError
+from hri_social_nav.errors import InputError, naming
 from hri_social_nav.output import replacing
 from hri_social_nav.stl import codec
-from hri_social_nav.stl.fields import at, describe, fields, number, text
+from hri_social_nav.stl.fields import describe, fields, number, text
 from hri_social_nav.stl.formula import Formula, dimension
 
 VERSION = 1
@@ -32,7 +32,7 @@ def load_formulas(name_or_path: str | Path) -> FormulaSet:
         both = load_formulas('default')
         return replace(both, formulas=tuple(f for f in both.formulas if f.name == name_or_path))
     path = _FOLDER / f'{name_or_path}.yaml' if name_or_path in BUNDLED else Path(name_or_path)
-    with at(str(name_or_path)):
+    with naming(str(name_or_path)):
         return _decode(_parse(_read(path)))
 
 
@@ -57,7 +57,7 @@ def save_formulas(formulas: FormulaSet, path: Path) -> None:
         document, sort_keys=False, default_flow_style=None, allow_unicode=True, width=96
     )
     content = (header + body).encode(errors='replace')
-    with at(f'{path}: would not load again'):
+    with naming(f'{path}: would not load again'):
         _decode(_parse(content))
     with replacing(path) as draft:
         draft.write_bytes(content)
@@ -130,14 +130,14 @@ def _decode(document: object) -> FormulaSet:
             'Update hri_social_nav.'
         )
     top = fields(document, ('version', 'signal', 'formulas'), ('description',))
-    with at('signal'):
+    with naming('signal'):
         signal = _decode_signal(top['signal'])
     entries = top['formulas']
     if not isinstance(entries, list) or not 1 <= len(entries) <= limits.MAX_FORMULAS:
         raise InputError(f'"formulas" must be a list of 1 to {limits.MAX_FORMULAS} formulas.')
     formulas = []
     for position, entry in enumerate(entries, 1):
-        with at(f'formulas[{position}]'):
+        with naming(f'formulas[{position}]'):
             formulas.append(_decode_formula(entry, signal))
     for key in ('name', 'approach_angle'):
         if len({getattr(each, key) for each in formulas}) < len(formulas):
@@ -161,7 +161,7 @@ def _decode_formula(entry: object, signal: Signal) -> NamedFormula:
     if not 0 <= angle <= 180:
         raise InputError(f'"approach_angle" is {angle:g}. Give 0 to 180 degrees.')
     formula = _decode_logic({k: found[k] for k in ('require', 'where') if k in found}, signal)
-    with at('warning'):
+    with naming('warning'):
         warning = _decode_logic(found['warning'], signal) if 'warning' in found else None
     name = _words(found, 'name')
     if not 1 <= len(name) <= limits.MAX_LABEL_LENGTH:

@@ -8,9 +8,9 @@ from typing import Any
 
 import yaml
 
-from hri_social_nav.errors import InputError
+from hri_social_nav.errors import InputError, naming
 from hri_social_nav.nav2.motion import controllers, planners, top_speed
-from hri_social_nav.nav2.parameter_file import Tree, naming, read_parameters
+from hri_social_nav.nav2.parameter_file import Tree, read_parameters
 from hri_social_nav.nav2.params import Merged, merge, robot_namespace
 from hri_social_nav.nav2.tree import Node, absolute, without_namespace
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from hri_social_nav.errors import InputError
+from hri_social_nav.errors import InputError, naming
 from hri_social_nav.limits import MAX_PARAMETER_BYTES, MAX_PARAMETER_DEPTH, MAX_PARAMETER_VALUES
 
 Tree = dict[str, Any]
@@ -60,15 +59,6 @@ def copied(tree: Any) -> Any:
         return value
 
     return copy(tree, 0)
-
-
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Put the file's name before any InputError."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f'{path}: {error}') from None
 
 
 def read_parameters(path: Path) -> Tree:

@@ -19,8 +19,8 @@ from collections import Counter
 from typing import Any
 
 from hri_social_nav import limits
-from hri_social_nav.errors import InputError
-from hri_social_nav.stl.fields import at, describe, fields, number, text
+from hri_social_nav.errors import InputError, naming
+from hri_social_nav.stl.fields import describe, fields, number, text
 from hri_social_nav.stl.formula import (
     TRUE,
     And,
@@ -85,7 +85,7 @@ def _encode_gate(gate: And | Or, children: list[Any]) -> Any:
 
 def decode(data: object) -> Formula:
     """The formula that plain data describes. An InputError says where a fault is and what to do."""
-    with at('formula'):
+    with naming('formula'):
         top = fields(data, ('require',), ('where',))
         definitions = top.get('where') or {}
         if not isinstance(definitions, dict):
@@ -102,7 +102,7 @@ class _Reader:
         self._operands = 0
 
     def read(self, data: object, place: str, depth: int) -> Formula:
-        with at(place):
+        with naming(place):
             if isinstance(data, str):
                 if data not in self._definitions:
                     raise InputError(f'{describe(data)} is not defined. Add it under "where".')
@@ -114,7 +114,7 @@ class _Reader:
             if isinstance(data, dict) and ('all' in data or 'any' in data):
                 self._read[id(data)] = self._read_gate(data, place, depth + 1)
             else:
-                with at(place):
+                with naming(place):
                     self._read[id(data)] = _read_clause(data)
         part = self._read[id(data)]
         if part is None:
@@ -124,7 +124,7 @@ class _Reader:
     def _read_gate(self, data: dict[Any, Any], place: str, depth: int) -> Formula:
         kind = 'all' if 'all' in data else 'any'
         check_depth(depth)
-        with at(place):
+        with naming(place):
             items = fields(data, (kind,))[kind]
             if not isinstance(items, list):
                 raise InputError(f'"{kind}" must be a list of parts, not {describe(items)}.')
@@ -134,14 +134,14 @@ class _Reader:
         for position, item in enumerate(items, 1):
             inner = f'{place[-120:]}.{kind}[{position}]'
             branch = {'require': item}
-            with at(inner):
+            with naming(inner):
                 if kind == 'any' and isinstance(item, dict) and 'require' in item:
                     branch = fields(item, ('require',), ('name', 'share'))
                 names.append(text(branch, 'name'))
                 if 'share' in branch:
                     shares.append(number(branch['share'], 'share'))
             children.append(self.read(branch['require'], inner, depth))
-        with at(place):
+        with naming(place):
             if kind == 'all':
                 return And(children)
             return Or(children, shares or None, names if any(names) else None)

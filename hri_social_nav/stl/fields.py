@@ -2,20 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from hri_social_nav.errors import InputError
-
-
-@contextmanager
-def at(place: str) -> Iterator[None]:
-    """Put the place before any InputError from the block."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f'{place}: {error}') from None
 
 
 def fields(
