@@ -15,9 +15,11 @@ def demo(*arguments):
 def test_generated_scene(tmp_path):
     done = demo('--output', tmp_path)
     assert done.returncode == 0, done.stderr
-    verdicts = {line[:20].strip(): line[20:].split() for line in done.stdout.splitlines()}
+    verdicts = {line[:20].strip(): line[20:44].split() for line in done.stdout.splitlines()}
     assert verdicts['steps aside'] == ['satisfied']
-    assert verdicts['walks straight on'][0] == 'violated'
+    verdict, alarm, _ = verdicts['walks straight on']
+    assert verdict == 'violated'
+    assert float(alarm) < 10, 'they would collide at 11 s'
     assert 'talker 1' not in verdicts
     with Image.open(tmp_path / 'demo.gif') as film:
         assert film.n_frames > 30
