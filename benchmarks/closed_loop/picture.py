@@ -21,7 +21,7 @@ _SHOWN = ('conversation', 'crossing')
 
 def draw(results: dict[str, dict[str, list[Result]]], seeds: range, path: Path) -> None:
     """Of each scenario, the run in which our closest distance is the median."""
-    figure = Figure(figsize=(10, 3.9), layout='constrained')
+    figure = Figure(figsize=(10, 4.2), layout='constrained')
     for axes, name in zip(figure.subplots(1, len(_SHOWN)), _SHOWN, strict=True):
         order = np.argsort([result.proxemics.closest for result in results['ours'][name]])
         index = order[len(order) // 2]
@@ -30,15 +30,26 @@ def draw(results: dict[str, dict[str, list[Result]]], seeds: range, path: Path) 
             label, colour = _STYLES[layer.partition('-')[0]]
             result = held[name][index]
             t, x, y = result.track[:, :3].T
-            label += f': {result.proxemics.closest:.2f} m, {result.seconds:.1f} s'
+            label += f': closest {result.proxemics.closest:.2f} m, {result.seconds:.1f} s'
             axes.plot(x, y, color=colour, label=label)
             seconds = np.arange(t[-1])
             axes.plot(np.interp(seconds, t, x), np.interp(seconds, t, y), '.', color=colour)
+            apart = [
+                abs((people(now)[:, :2] - place) @ (1, 1j)) for now, *place in result.track[:, :3]
+            ]
+            step, who = np.unravel_index(np.argmin(apart), np.shape(apart))
+            person = people(t[step])[who]
+            axes.plot((x[step], person[0]), (y[step], person[1]), ':', color=colour)
+            if person[3:].any():
+                axes.add_patch(Circle(person[:2], 0.25, color=colour, alpha=0.45))
         trail = np.array([people(t) for t in range(25)])
         axes.plot(trail[:, :, 0], trail[:, :, 1], '.', color='black', markersize=2)
-        for x, y, yaw, _, _ in people(8):
+        for x, y, yaw, _, _ in people(6):
             axes.add_patch(Circle((x, y), 0.25, color='black'))
-            axes.arrow(x, y, 0.45 * np.cos(yaw), 0.45 * np.sin(yaw), color='black', head_width=0.15)
-        axes.set(title=name, aspect='equal', xlim=(-5.3, 5.3), ylim=(-3.6, 3.6), xlabel='m')
-        axes.legend(fontsize=8, title='closest, time; a dot a second', title_fontsize=8)
+            axes.arrow(x, y, 0.35 * np.cos(yaw), 0.35 * np.sin(yaw), color='black', head_width=0.15)
+        axes.set(title=name, aspect='equal', xlim=(-5.3, 5.3), ylim=(-3.4, 4.2), xlabel='m')
+        axes.legend(fontsize=8, loc='best')
+    figure.supxlabel(
+        'A dot a second. Dotted lines mark the closest moment; pale discs, the walker then.', size=9
+    )
     figure.savefig(path, dpi=100)

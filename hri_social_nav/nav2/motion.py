@@ -11,6 +11,7 @@ SMAC_MULTIPLIER = 3.0
 
 _TOP_SPEEDS = ('vx_max', 'desired_linear_vel', 'max_linear_vel', 'max_vel_x', 'v_linear_max')
 _STALLING_COST_WEIGHT = 10.0
+_AGILE_TURNING = 0.6
 _STOCK_OPERATIONS = {'AdjustSpeedLimit': 'nav2_route::AdjustSpeedLimit'}
 
 
@@ -35,14 +36,16 @@ def review_planners(server: Node) -> None:
 
 
 def review_controllers(server: Node) -> None:
-    """MPPI stops in front of graded cost when that weighs too much."""
-    for key in server.values():
-        if (
-            key.endswith('.CostCritic.cost_weight')
-            and server.number(key, 0) > _STALLING_COST_WEIGHT
-        ):
+    """MPPI must follow a plan that shifts, and must not be stopped by graded cost."""
+    for name in controllers(server):
+        key = f'{name}.CostCritic.cost_weight'
+        if server.number(key, 0) > _STALLING_COST_WEIGHT:
+            server.note(f'kept {key}, but above {_STALLING_COST_WEIGHT:g} MPPI may stall.')
+        is_mppi = 'MPPI' in str(server.get(f'{name}.plugin'))
+        if is_mppi and server.number(f'{name}.wz_std', 0.4) < _AGILE_TURNING:
             server.note(
-                f'kept {key}, but above {_STALLING_COST_WEIGHT:g} MPPI may stall by people.'
+                f'kept the tuning of {name}, but in a crowd it turns too slowly to follow the '
+                'plan. Launch with controller:=mppi, or copy from config/nav2_mppi.yaml.'
             )
 
 

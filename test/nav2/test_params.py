@@ -183,6 +183,14 @@ def test_other_writers_of_speed_limits_go_through_the_monitor():
     assert section(tree, 'route_server')['AdjustSpeedLimit']['speed_limit_topic'] in inputs
 
 
+def test_sluggish_mppi_is_kept_with_advice():
+    mppi = {'plugin': 'nav2_mppi_controller::MPPIController', 'CostCritic.cost_weight': 20.0}
+    tree, log = merge(user_tree(controller_server={'Drive': mppi}))
+    assert section(tree, 'controller_server')['Drive'] == mppi
+    assert any('nav2_mppi.yaml' in line for line in log)
+    assert any('may stall' in line for line in log)
+
+
 def test_smac_gets_a_multiplier_unless_the_user_chose_one():
     smac = {'plugin': 'nav2_smac_planner/SmacPlanner2D'}
     block = merged('planner_server', planner_server={'GridBased': smac})['GridBased']
