@@ -10,7 +10,7 @@ import math
 import numpy as np
 from scipy.spatial import cKDTree
 
-from hri_social_nav.arrays import Floats, Integers
+from hri_social_nav.arrays import Booleans, Floats, Integers
 from hri_social_nav.social_map.crush import crushed, thinned
 from hri_social_nav.social_map.settings import Settings
 
@@ -42,11 +42,14 @@ def training_set(
     facing[np.isnan(facing)] = 0
     speed = np.abs(velocity)
 
-    points = position + _ALONG_AXIS * _axis(facing, velocity, speed, settings)
+    axis = _axis(facing, velocity, speed, settings)
+    points = position + _ALONG_AXIS * axis
     weights = np.empty(points.shape)
     weights.T[:] = BODY_WEIGHT, settings.middle_weight, settings.front_weight
     if certainty is not None:
         weights *= certainty**ROOT
+    if not axis.all():
+        _merge_coincident(weights, axis == 0)
     samples = _rows(points, weights)
 
     if bonds is None:
@@ -60,6 +63,13 @@ def training_set(
     between = position[i] + _ALONG_BOND * (position[j] - position[i])
     shared = np.array([settings.shared_weight * strength**ROOT] * len(_ALONG_BOND))
     return np.concatenate([samples, _rows(between, shared)], axis=1)
+
+
+def _merge_coincident(weights: Floats, round_spaces: Booleans) -> None:
+    """Samples on one spot count exactly as one with their odds added, which is much cheaper."""
+    odds = (weights / (1 - weights)).sum(axis=0)[round_spaces]
+    weights[:, round_spaces] = 0
+    weights[0, round_spaces] = odds / (1 + odds)
 
 
 def _rows(points: Floats, weights: Floats) -> Floats:
