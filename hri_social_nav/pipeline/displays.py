@@ -23,7 +23,7 @@ TEXT_OFFSET = 0.4
 _DELETE_ALL = 3
 _LIFETIME = 3  # Seconds; a killed node leaves nothing behind.
 _MOST_LABELS = 200
-_OUTLINE_POINTS = 100
+_OUTLINE_POINTS = 250
 
 _PERSON: Colour = (0.15, 0.35, 0.8, 1.0)
 GROUP_COLOUR: Colour = (0.55, 0.2, 0.75, 1.0)
@@ -119,7 +119,7 @@ def zone_markers(make: Make, head: Any, state: MapState | None) -> Any:
     """Each zone's outlines, wider for more people, and a label on every shared personal zone."""
     markers = _Markers(make, head)
     for zone in state.zones if state else ():
-        width = 0.02 * min(max(len(zone.members), 1), 10)
+        width = 0.01 * (1 + min(len(zone.members), 10))
         for line in (zone.outline, *zone.holes):
             thinned = np.vstack([line[:: math.ceil(len(line) / _OUTLINE_POINTS)], line[:1]])
             markers.shape(zone.level, LINE_STRIP, thinned, width, ZONE_COLOURS[zone.level])

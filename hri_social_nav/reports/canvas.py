@@ -99,7 +99,9 @@ class Canvas:
         width, height = round((right - left) * scale), round((top - bottom) * scale)
         # Symbols grow when their true size would be too small to see.
         self._zoom = max(1.0, 20 / scale)
-        whole = np.array([max(width + _LEFT + _RIGHT, 680), height + _BOTTOM + _TOP])
+        whole = np.array(
+            [max(width + _LEFT + _RIGHT, 680, 120 * len(self._legend)), height + _BOTTOM + _TOP]
+        )
         start = _LEFT + (whole[0] - width - _LEFT - _RIGHT) // 2
         figure = Figure(tuple(whole / _DPI), _DPI)
         self._surface: Any = FigureCanvasAgg(figure)
