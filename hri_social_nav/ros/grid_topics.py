@@ -150,15 +150,18 @@ class RollingGrid(GridTopic):
 
     def draw(self, crowd: Crowd | None, peak: int) -> None:
         """Show these people, or nobody, around the robot."""
+        if crowd:
+            self._follow_robot()
+        super().draw(crowd, peak)
+
+    def _follow_robot(self) -> None:
         feed = self._node.inputs.feed
         try:
             x, y, _ = feed.transforms.planar(self._frame, feed.settings.robot_frame)
         except MissingTransform:
-            pass
-        else:
-            if crowd and self._window.follow(x, y):
-                self._recentre()
-        super().draw(crowd, peak)
+            return
+        if self._window.follow(x, y):
+            self._recentre()
 
     def _recentre(self) -> None:
         geometry = self._window.geometry
