@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice
@@ -43,11 +43,13 @@ class Inputs:
         node: Node,
         deliver: Callable[[list[Frame], float], None],
         on_jump: Callable[[], None],
+        on_failure: Callable[[Exception], None],
     ) -> None:
         self.feed = PeopleFeed(declare_settings(node, FeedSettings))
         self.now = 0.0
         preload()
-        self._node, self._deliver, self._on_jump = node, deliver, on_jump
+        self._node, self._deliver = node, deliver
+        self._on_jump, self._on_failure = on_jump, on_failure
         topics = declare_settings(node, TopicSettings).people_topics
         self._trackers = [TrackerTopic(node, name, self._receive) for name in dict.fromkeys(topics)]
         self._unread: dict[str, tuple[str, list[bytes]]] = {}
@@ -69,8 +71,7 @@ class Inputs:
         # Until simulated time starts, each topic's latest waits: it may never be sent again.
         while self.now and self._unread:
             topic, (type_name, serialized) = self._unread.popitem()
-            for raw in serialized:
-                message = deserialize_message(raw, message_class(type_name))
+            for message in self._decoded(serialized, message_class(type_name)):
                 self.feed.add_message(topic, type_name, message, self.now)
         frames = self.feed.frames(self.now)
         self._tf_group.urgent = self.feed.waiting
@@ -129,7 +130,16 @@ class Inputs:
             self._add_transforms(raw, static=False)
 
     def _add_transforms(self, raw: bytes, *, static: bool) -> None:
-        self.feed.add_transforms(deserialize_message(raw, TFMessage), static)
+        for message in self._decoded([raw], TFMessage):
+            self.feed.add_transforms(message, static)
+
+    def _decoded(self, serialized: Iterable[bytes], kind: Any) -> Iterator[Any]:
+        """A broken message must not cost those that came with it."""
+        for raw in serialized:
+            try:
+                yield deserialize_message(raw, kind)
+            except Exception as error:
+                self._on_failure(error)
 
     def _late_tf(self, raw: bytes) -> None:
         self._add_transforms(raw, static=False)

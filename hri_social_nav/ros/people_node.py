@@ -34,7 +34,7 @@ class PeopleNode(Node, ABC):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self.inputs = Inputs(self, self._deliver, self._start_afresh)
+        self.inputs = Inputs(self, self._deliver, self._start_afresh, self.report_failure)
         self.silent = True
         self._last_arrival = self._last_t = -math.inf
         self._cycles: deque[float] = deque(maxlen=200)

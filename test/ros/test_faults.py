@@ -64,6 +64,20 @@ def test_messages_that_cannot_be_used_at_all(rig):
     assert rig.stage.log.count('was skipped') == 2, 'one line a node'
 
 
+def test_a_broken_message_costs_none_of_those_that_wait_with_it(rig):
+    rig.start('social_costmap')
+    rig.until(lambda: shows(rig, -3, -3), 'cost', standing((-3, -3)))
+    rig.stage.spin(0.3)
+    node = rig.processes['social_costmap']
+    node.send_signal(signal.SIGSTOP)
+    good = serialize_message(people_message(rig.t + 0.1, ['new'], standing((3, 3))))
+    rig.player.people.publish(good[:30])
+    rig.player.people.publish(good)
+    rig.step()
+    node.send_signal(signal.SIGCONT)
+    rig.stage.wait(lambda: shows(rig, 3, 3), 'the message after the broken one')
+
+
 def test_missing_late_and_jumping_transforms(rig):
     rig.start(*BOTH)
     lost = {'states': standing((2, 0)), 'frame': 'camera'}
