@@ -173,6 +173,13 @@ class WholeRollingGrid(RollingGrid):
 
     _blank = True
 
+    def _recentre(self) -> None:
+        if self._planner is None:
+            super()._recentre()
+        else:
+            # No blank grid in between: the next whole one brings its own origin.
+            self._planner = PatchPlanner(self._window.geometry)
+
     def _send(self, planner: PatchPlanner, peak: int) -> None:
         geometry = planner.geometry
         blank = not (self._crowd and geometry.touched_by(self._crowd))

@@ -69,6 +69,20 @@ def test_local_grid_needs_no_map_and_recentres_rarely(rig):
     rig.until(lambda: rig.said('social_costmap: global grid', 'No map on /map'), 'a diagnosis')
 
 
+def test_local_cost_never_blinks_when_the_grid_recentres(rig):
+    grids = rig.collect('nav_msgs/msg/OccupancyGrid', 'social_costmap/local')
+    rig.start(NODE, room=None)
+    rig.until(lambda: grids and max(grids[-1].data) > 0, 'cost', standing((5.0, 1.0)))
+    grids.clear()
+    for x in np.arange(0, 5, 0.2):
+        rig.robot = (x, 0.0, 0.0)
+        rig.step(standing((5.0, 1.0)))
+    rig.until(
+        lambda: grids and grids[-1].info.origin.position.x > -8, 'a move', standing((5.0, 1.0))
+    )
+    assert all(max(grid.data) > 0.8 * PEAK for grid in grids)
+
+
 def test_rolling_grids_in_patches(rig):
     rig.robot = (500.0, -300.0, 0.0)
     rig.start(NODE, room=None, global_mode='rolling', local_patches=True, local_size=12)
