@@ -18,7 +18,8 @@ NO_COST = -1
 COVER = 2.0
 """Patches may be lost, so each covers every cell that had cost within this many seconds."""
 
-_TILE = 640  # Larger patches overflow DDS's buffers, and best-effort readers lose them.
+# With the local grid, a larger patch overflows a stock Linux socket buffer, and Nav2 loses it.
+_TILE = 480
 _TILE_REPEATS = 3
 _REACH = 12.0
 

@@ -44,7 +44,7 @@ def test_scattered_people_get_small_patches_and_leave_nothing_behind(robot):
         crowd = standing(positions, robot)
         boxes = [planner.plan(step / 10, crowd), planner.sweep()]
         for box in filter(None, boxes):
-            assert math.prod(box.shape) < 500_000
+            assert math.prod(box.shape) <= 480 * 480
             paste(reader, crowd, geometry, box)
         if step == 19:
             assert all(reader[geometry.cell(*place)] > 80 for place in places)
