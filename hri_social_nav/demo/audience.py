@@ -12,11 +12,11 @@ from hri_social_nav.demo.stage import Stage
 from hri_social_nav.people.model import Frame
 from hri_social_nav.pipeline import displays
 from hri_social_nav.pipeline.message_parts import ERROR, OK, WARN
+from hri_social_nav.reports import scene_picture
 from hri_social_nav.reports.canvas import Bounds, Label, Line, Raster, Sketch
 
 LEGEND = {
-    **{f'{name} zone': colour for name, colour in displays.ZONE_COLOURS.items()},
-    'group': displays.GROUP_COLOUR,
+    **scene_picture.LEGEND,
     'good pass': displays.LEVEL_COLOURS[OK],
     'alarm': displays.LEVEL_COLOURS[WARN],
     'violated': displays.LEVEL_COLOURS[ERROR],

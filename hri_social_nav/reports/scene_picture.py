@@ -8,10 +8,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from hri_social_nav.arrays import Floats
+from hri_social_nav.pipeline.displays import GROUP_COLOUR, ZONE_COLOURS
 from hri_social_nav.pipeline.mapping import MapState
 from hri_social_nav.reports.canvas import Bounds, Line, Raster, Sketch
 
-LEGEND = {'intimate': '#d6332e', 'personal': '#f0921e', 'social': '#8fc49d', 'group': '#7a2fb5'}
+LEGEND = {
+    **{f'{name} zone': colour for name, colour in ZONE_COLOURS.items()},
+    'group': GROUP_COLOUR,
+}
 _CELLS = 400
 
 
@@ -32,7 +36,7 @@ def sketch_map(state: MapState, bounds: Bounds, title: str = '') -> Sketch:
     shape = math.ceil((top - bottom) / cell), math.ceil((right - left) / cell)
     field = state.social_map.rasterize((left, bottom), cell, shape)
     zones = [
-        Line(outline, LEGEND[zone.level], 0.8 * min(max(len(zone.members), 1), 16) ** 0.5)
+        Line(outline, ZONE_COLOURS[zone.level], 0.8 * min(max(len(zone.members), 1), 16) ** 0.5)
         for zone in reversed(state.zones)
         for outline in (zone.outline, *zone.holes)
     ]
@@ -52,4 +56,4 @@ def _group_lines(state: MapState) -> Iterator[Line]:
         points = np.array([place[name] for name in members])
         # A ring through the members: clearer than spokes when groups stand close together.
         ring = np.argsort(np.angle((points - points.mean(axis=0)) @ (1, 1j)))
-        yield Line(points[np.append(ring, ring[0])], LEGEND['group'], 3.5)
+        yield Line(points[np.append(ring, ring[0])], GROUP_COLOUR, 3.5)

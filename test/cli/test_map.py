@@ -34,7 +34,7 @@ def test_a_still_shows_zones_group_and_robot(cli, tracks, tmp_path):
     done = cli('map', tracks, '--at', 1, '-o', tmp_path / 'talk.png')
     assert done.stdout == ''
     assert "encounter 'talk', one of 2" in done.stderr
-    assert shown(tmp_path / 'talk.png') == {'intimate', 'personal', 'social', 'group', 'robot'}
+    assert shown(tmp_path / 'talk.png') == {*LEGEND, 'robot'}
 
 
 def test_the_time_chooses_the_scene(cli, tracks, tmp_path):
