@@ -21,9 +21,9 @@ from hri_social_nav.social_map import Settings
 TARGET = 0.021
 # Heavier or farther front samples would put a bump in the slope ahead of a runner.
 CALIBRATED = {
-    'facing_length': (0.5, 1.6),
-    'middle_weight': (0.3, 0.4),
-    'front_weight': (0.05, 0.17),
+    'facing_length': (0.8, 1.25),
+    'middle_weight': (0.18, 0.26),
+    'front_weight': (0.03, 0.07),
     'shared_weight': (0.05, 0.6),
     'talking_distance': (2.0, 4.0),
     'talking_angle': (0.5, 1.0),
@@ -58,7 +58,7 @@ def calibrate(scenes: Scenes, train: pd.DataFrame) -> Settings:
     low, high = np.array(list(CALIBRATED.values())).T
 
     def settings(shares: Floats) -> Settings:
-        values = (low + shares * (high - low)).round(2).tolist()
+        values = (low + shares * (high - low)).round(3).tolist()
         return replace(Settings(), **dict(zip(CALIBRATED, values, strict=True)))
 
     simplex = 0.4 + 0.35 * np.eye(len(low) + 1, len(low), -1)

@@ -1,7 +1,8 @@
 """The default field: smooth KPCA, solved only near where it is asked for.
 
-With D the reconstruction error, 1 far from everyone, sociality is the cube root of 1 - D. The
-root moves no contour. It lets a narrow kernel, which keeps people apart, give a wide slope.
+With D the reconstruction error, 1 far from everyone, sociality is the fifth root of 1 - D. The
+root moves no contour. It lets a narrow kernel give a wide slope, and with a narrow kernel the
+nearest person counts far more than the others, as in people's ratings.
 """
 
 from __future__ import annotations
@@ -15,15 +16,15 @@ from scipy.spatial import cKDTree
 
 from hri_social_nav.arrays import Floats
 from hri_social_nav.social_map.kpca import KernelPca
-from hri_social_nav.social_map.lattice import TILE_SIDE, reconstructed_share, tiles
+from hri_social_nav.social_map.lattice import TILE_SIDE, log_share, tiles
 from hri_social_nav.social_map.raster import MOST_STEPS, Bounds, Grid, Patch, upsampled, with_margin
 from hri_social_nav.social_map.samples import ROOT
 
-# Lengths in kernel units, in which the kernel is exp(-d²): 0.75 m by default.
-_REACH = 5.6
-_RASTER_REACH = 3.0
-_LATTICE_STEP = 0.34
-_POINT_TILE = 5.0
+# Lengths in kernel units, in which the kernel is exp(-d²): 0.58 m by default.
+_REACH = 7.2
+_RASTER_REACH = 3.75
+_LATTICE_STEP = 0.35
+_POINT_TILE = 6.5
 
 _MOST_CELLS_A_STEP = 32
 _RASTER_FLOOR = 0.001
@@ -95,17 +96,16 @@ class SmoothField:
     def logarithm(self, grid: Grid) -> Floats:
         """The logarithm of the field in every cell, accurate out to the end of its reach."""
         step = grid.resolution * self._scale
-        lowest = math.exp(-2 * _REACH**2)
-        share = np.full((grid.rows, grid.columns), lowest, np.float32)
+        lowest = -2 * _REACH**2
+        values = np.full((grid.rows, grid.columns), lowest, np.float32)
         side = math.ceil(TILE_SIDE / step)
         for rows, columns, samples in tiles(
             self._seen_from(grid), range(grid.rows), range(grid.columns), step, _REACH, side
         ):
-            window = share[rows.start : rows.stop, columns.start : columns.stop]
-            window[:] = reconstructed_share(samples, rows, columns, step, np.float64)
-        np.log(np.maximum(share, lowest, out=share), out=share)
-        share /= ROOT
-        return share
+            window = values[rows.start : rows.stop, columns.start : columns.stop]
+            np.maximum(log_share(samples, rows, columns, step, np.float64), lowest, out=window)
+        values /= ROOT
+        return values
 
     def _seen_from(self, grid: Grid) -> Floats:
         samples = self.samples - ((grid.x,), (grid.y,), (0,))
@@ -114,9 +114,7 @@ class SmoothField:
 
 
 def _lattice(samples: Floats, rows: range, columns: range, step: float) -> Floats:
-    values = reconstructed_share(samples, rows, columns, step, np.float32)
-    # Faster than `cbrt` or a power.
-    np.log(np.maximum(values, 1e-30, out=values), out=values)
+    values = log_share(samples, rows, columns, step, np.float32)
     values *= 1 / ROOT
     np.exp(values, out=values)
     values -= _RASTER_FLOOR

@@ -9,22 +9,27 @@ from __future__ import annotations
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from hri_social_nav.arrays import Floats, Integers
 
-TILE_SIDE = 16.0
+TILE_SIDE = 20.5
 # Splitting a tile repeats work in the halos, so the smaller it is, the more samples it keeps.
 _TILE_LOAD = 300 * TILE_SIDE**2
 _PAIR_BATCH = 2048
 # Weaker pairs of samples are left out; fewer where samples overlap and their errors add up.
-_WEAKEST_COUPLING = 0.02
-# Products of four factors stay clear of subnormal numbers, which are slow.
-_LOWEST_EXPONENT = {np.float32: -19.0, np.float64: -150.0}
-_CHOLESKY = {np.float32: (lapack.spotrf, lapack.spotri), np.float64: (lapack.dpotrf, lapack.dpotri)}
+_WEAKEST_COUPLING = 0.04
+# Products of four factors and this gain stay clear of subnormal numbers, which are slow.
+_LOG_GAIN = 60.0
+_LOWEST_EXPONENT = {np.float32: -24.0, np.float64: -150.0}
+_CHOLESKY = {
+    np.float32: (lapack.spotrf, blas.strsm, lapack.slauum),
+    np.float64: (lapack.dpotrf, blas.dtrsm, lapack.dlauum),
+}
 
 
 def tiles(
@@ -61,21 +66,24 @@ def _spans(
         start = stop
 
 
-def reconstructed_share(
-    samples: Floats, rows: range, columns: range, step: float, dtype: Any
-) -> Floats:
-    """`KernelPca.error_drop` at the lattice points of one window, to about 1% of its value.
+def log_share(samples: Floats, rows: range, columns: range, step: float, dtype: Any) -> Floats:
+    """The logarithm of `KernelPca.error_drop` at the lattice points of one window.
 
     That is a sum over pairs of samples of a coefficient times both kernels. Few pairs are coupled,
     and each kernel is a function of x times one of y, so the sum is a small matrix product.
     """
-    lowest = _LOWEST_EXPONENT[dtype]
-    places = (samples[:2] - ((columns.start * step,), (rows.start * step,))).astype(dtype)
-    first, second, coefficients = _coupled_pairs(places, np.sqrt(samples[2], dtype=dtype), dtype)
+    places = samples.astype(dtype)
+    places[0] = samples[0] - columns.start * step
+    places[1] = samples[1] - rows.start * step
+    first, second, coefficients = _coupled_pairs(places[:2], np.sqrt(places[2]), dtype)
 
-    kernels = places[:, :, None] - np.arange(max(len(rows), len(columns)), dtype=dtype) * step
-    kernels *= -kernels
-    np.exp(np.maximum(kernels, lowest, out=kernels), out=kernels)
+    # -(place - tick)², expanded into a matrix product, which is faster than broadcasting.
+    powers = np.ones((3, places[:2].size), dtype)
+    powers[1] = places[:2].ravel()
+    np.square(powers[1], out=powers[2])
+    kernels = powers.T @ _tick_terms(max(len(rows), len(columns)), step, dtype)
+    np.exp(np.maximum(kernels, _LOWEST_EXPONENT[dtype], out=kernels), out=kernels)
+    kernels = kernels.reshape(2, samples.shape[1], -1)
 
     share = np.zeros((len(rows), len(columns)), dtype)
     for start in range(0, len(first), _PAIR_BATCH):
@@ -85,11 +93,20 @@ def reconstructed_share(
         along_x, along_y = products
         along_y *= coefficients[batch, None]
         share += along_y[:, : len(rows)].T @ along_x[:, : len(columns)]
+    # Rounding can turn a vanishing sum negative.
+    np.log(np.abs(share, out=share), out=share)
+    share -= _LOG_GAIN
     return share
 
 
+@lru_cache
+def _tick_terms(count: int, step: float, dtype: Any) -> Floats:
+    ticks = np.arange(count) * step
+    return np.array([-(ticks**2), 2 * ticks, -np.ones(count)], dtype)
+
+
 def _coupled_pairs(places: Floats, scale: Floats, dtype: Any) -> tuple[Integers, Integers, Floats]:
-    """The entries of (K + diag(1/w - 1))⁻¹ that matter, each pair once, for `scale` √w."""
+    """The entries of (K + diag(1/w - 1))⁻¹ that matter, times the gain. `scale` is √w."""
     count = len(scale)
     # Scaled to a unit diagonal, the matrix is well conditioned however light a sample is.
     gram = places.T @ (2 * places)
@@ -98,13 +115,15 @@ def _coupled_pairs(places: Floats, scale: Floats, dtype: Any) -> tuple[Integers,
     gram += own[:, None]
     np.exp(np.maximum(gram, _LOWEST_EXPONENT[dtype] / 2, out=gram), out=gram)
     gram.ravel()[:: count + 1] = 1
-    overlap = max(gram.sum(axis=0).tolist())
+    overlap = max((gram @ np.ones(count, dtype)).tolist())
 
-    factorize, invert = _CHOLESKY[dtype]
+    # The steps of `potri`, which is half again as slow at these sizes.
+    factorize, solve, square = _CHOLESKY[dtype]
     factor, _ = factorize(gram.T, lower=True, overwrite_a=True)
-    triangle = invert(factor, lower=True, overwrite_c=True)[0].T.ravel()
+    inverse = solve(1, factor, np.eye(count, dtype=dtype).T, lower=True, overwrite_b=True)
+    triangle = square(inverse, lower=True, overwrite_c=True)[0].T.ravel()
     # One triangle stands for both, so the diagonal counts half.
     triangle[:: count + 1] *= 0.5
     (pairs,) = (np.abs(triangle) > _WEAKEST_COUPLING / overlap**2).nonzero()
     first, second = np.divmod(pairs, count)
-    return first, second, 2 * triangle[pairs] * scale[first] * scale[second]
+    return first, second, 2 * math.exp(_LOG_GAIN) * triangle[pairs] * scale[first] * scale[second]

@@ -15,7 +15,7 @@ Patch = tuple[int, int, Floats]
 # The widest lattice that `upsampled` takes, without its margin.
 MOST_STEPS = 120
 # Keys' parameter. The usual -0.5 errs by half as much again in the creases between people.
-_SHARPNESS = -0.6
+_SHARPNESS = -0.62
 
 
 class Grid(NamedTuple):

@@ -15,17 +15,19 @@ from hri_social_nav.social_map.crush import crushed, thinned
 from hri_social_nav.social_map.settings import Settings
 
 # Sociality is this root of the reconstructed share; see `field`.
-ROOT = 3
+ROOT = 5
 BODY_WEIGHT = 0.95
 
-_ALONG_AXIS = np.array([[0.0], [0.5], [1.0]])
+_ALONG_AXIS = np.array([[0.0], [0.5], [1.0], [1.5]])
 _ALONG_BOND = np.array([[0.25], [0.5], [0.75]])
-_LOOK_AHEAD = 2.2  # seconds
+_LOOK_AHEAD = 2.0  # seconds
 # Samples further apart than half of this would leave a dip between them.
-_LONGEST_AXIS = 1.9
+_LONGEST_AXIS = 1.27
+# The sample beyond the axis fades in above this speed, up to this weight.
+_STROLLING_SPEED, _STRIDE_WEIGHT = 0.4, 0.028
 _STANDING_SPEED, _WALKING_SPEED = 0.15, 0.5
 _TALKING_FADE = 1.5  # metres
-_NEGLIGIBLE_WEIGHT = 1e-9
+_NEGLIGIBLE_WEIGHT = 1e-15
 # With few people standing, trying every pair beats building a tree.
 _FEW_STANDING = 40
 # In a crush, the gaps are full without any bonds.
@@ -45,7 +47,8 @@ def training_set(
     axis = _axis(facing, velocity, speed, settings)
     points = position + _ALONG_AXIS * axis
     weights = np.empty(points.shape)
-    weights.T[:] = BODY_WEIGHT, settings.middle_weight, settings.front_weight
+    weights.T[:] = BODY_WEIGHT, settings.middle_weight, settings.front_weight, _STRIDE_WEIGHT
+    weights[-1] *= np.tanh(np.maximum(speed / _STROLLING_SPEED - 1, 0)) ** ROOT
     if certainty is not None:
         weights *= certainty**ROOT
     if not axis.all():
@@ -79,9 +82,9 @@ def _rows(points: Floats, weights: Floats) -> Floats:
 
 
 def _axis(facing: Floats, velocity: Floats, speed: Floats, settings: Settings) -> Floats:
-    """From each person to their farthest sample: along facing at rest, along motion at speed."""
+    """From each person to their front sample: along facing at rest, along motion at speed."""
     at_rest = math.atanh(settings.facing_length / _LONGEST_AXIS)
-    axis = facing * (at_rest / (1 + speed)) + velocity * (_LOOK_AHEAD / _LONGEST_AXIS)
+    axis = facing * (at_rest / (1 + 2 * speed**2)) + velocity * (_LOOK_AHEAD / _LONGEST_AXIS)
     length = np.abs(axis) + 1e-12
     return axis * (_LONGEST_AXIS * np.tanh(length) / length)
 

@@ -16,24 +16,24 @@ class Settings:
 
     Attributes:
         kernel_width: Standard deviation of the Gaussian kernel, in metres.
-        facing_length: Metres from a standing person to their farthest sample.
+        facing_length: Metres from a standing person to their front sample.
         middle_weight: Of the sample halfway there.
-        front_weight: Of the farthest sample.
+        front_weight: Of the front sample.
         shared_weight: Of each sample between two people who share space.
         talking_distance: Metres up to which two who face each other fully share space.
         talking_angle: Radians that both must turn away to share none.
     """
 
-    kernel_width: float = 0.53
-    facing_length: float = 1.25
-    middle_weight: float = 0.32
-    front_weight: float = 0.13
-    shared_weight: float = 0.22
-    talking_distance: float = 3.47
-    talking_angle: float = 0.55
+    kernel_width: float = 0.41
+    facing_length: float = 1.197
+    middle_weight: float = 0.202
+    front_weight: float = 0.07
+    shared_weight: float = 0.186
+    talking_distance: float = 3.571
+    talking_angle: float = 0.5
 
     def __post_init__(self) -> None:
-        _require(self, kernel_width=(0.4, 2), facing_length=(0, 1.8), talking_angle=(0.1, 1.5))
+        _require(self, kernel_width=(0.3, 2), facing_length=(0, 1.25), talking_angle=(0.1, 1.5))
         _require(self, middle_weight=(0, 0.9), front_weight=(0, 0.9), shared_weight=(0, 0.9))
         _require(self, talking_distance=(0, 5))
 

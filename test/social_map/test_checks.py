@@ -79,7 +79,7 @@ def test_bad_points_and_settings_are_refused():
         SocialMap().sociality([[0, 0, 0]])
     with pytest.raises(InputError, match='points: row 1'):
         SocialMap().sociality([[0, 0], [NAN, 0]])
-    with pytest.raises(InputError, match=r'kernel_width: is 0. Give a value from 0.4 to 2'):
+    with pytest.raises(InputError, match=r'kernel_width: is 0. Give a value from 0.3 to 2'):
         Settings(kernel_width=0)
     with pytest.raises(InputError, match='gamma: is nan'):
         PaperSettings(gamma=NAN)

@@ -46,8 +46,8 @@ def test_the_default_is_a_filtered_eigendecomposition_of_the_whole_gram_matrix(s
     values, vectors = np.linalg.eigh(rbf_kernel(samples, gamma=gamma) * np.outer(scale, scale))
     values, vectors = values[values > 1e-12], vectors[:, values > 1e-12]
     scores = rbf_kernel(POINTS, samples, gamma=gamma) * scale @ vectors / np.sqrt(values)
-    error = 1 - scores**2 @ (values / (values + 1))
-    assert social_map.sociality(POINTS) == pytest.approx(np.cbrt(1 - error), abs=1e-4)
+    share = scores**2 @ (values / (values + 1))
+    assert social_map.sociality(POINTS) == pytest.approx(share**0.2, abs=1e-4)
 
 
 def test_personal_space_follows_equations_1_and_2():

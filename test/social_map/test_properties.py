@@ -151,3 +151,9 @@ def test_doubtful_detections_never_weaken_sure_ones(seed, doubt):
     both = field(people, certainty=[1] * 5 + [doubt] * 15)
     assert (both - field(people[:5])).min() > -1e-6
     assert (field(people) - both).min() > -1e-6
+
+
+def test_the_nearest_person_counts_far_more_than_the_others():
+    around = [ray(angle, 0.8)[0] for angle in (0, 2 * PI / 3, -2 * PI / 3)]
+    people = np.column_stack([around, [[NAN, 0, 0]] * 3])
+    assert field(people[:1], [0, 0]) < field(people, [0, 0]) < field(people[:1], [0.2, 0])

@@ -45,7 +45,7 @@ def test_any_window_also_with_people_outside_it(seed):
     assert worst_error(SocialMap().fit(crowd(seed, 30, 25)), window, every=3) < 0.012
 
 
-@pytest.mark.parametrize('width', [0.4, 1, 2])
+@pytest.mark.parametrize('width', [0.3, 1, 2])
 def test_other_kernel_widths(width):
     social_map = SocialMap(Settings(kernel_width=width)).fit(crowd(0, 30, 15))
     assert worst_error(social_map, ((-5, -5), 0.05, (500, 500)), every=9) < 0.02
