@@ -23,6 +23,8 @@ LONG_MEMORY = 5.0
 SHORT_MEMORY = 0.7
 # A newcomer's velocity may be a guess, so their first frame counts for at most this long (s).
 FIRST_SIGHTING = 0.2
+STANDING, WALKING = 0.2, 0.6
+"""Between these speeds (m/s), standing gives way to walking."""
 
 # Columns of the means, the long-lived ones first. A column of ones tells how much has been seen.
 _DISTANCE, _DRIFT, _PACE, _CROWD, _LONG_WEIGHT = range(5)
@@ -40,6 +42,7 @@ class Pairs:
         people: (m, 2) rows of the frame.
         earlier: Each pair's place among the last frame's pairs, or -1.
         age: For how long the two have been neighbours; infinite if since the first frame.
+        rest: For how long both have been standing as neighbours.
         distance: Their long mean distance.
         drift: The length of their long mean relative velocity.
         pace: Their long mean speed.
@@ -53,6 +56,7 @@ class Pairs:
     people: Integers
     earlier: Integers
     age: Floats
+    rest: Floats
     distance: Floats
     drift: Floats
     pace: Floats
@@ -70,7 +74,7 @@ class PairHistory:
         self._ids: list[str] = []
         self._ranks: Integers = np.empty((0, 2), np.int64)
         self._sums = np.empty((0, len(_MEMORY)), complex)
-        self._age = np.empty(0)
+        self._age, self._rest = np.empty(0), np.empty(0)
 
     def update(self, frame: Frame, elapsed: float, keep: Integers) -> Pairs:
         """Take in a frame. The last frame's pairs `keep` stay, even if they are far apart now."""
@@ -106,17 +110,20 @@ class PairHistory:
 
         means = sums / sums[:, _WEIGHT_OF].real
         known = means[:, _HEADING_KNOWN].real
+        speed = np.abs(means[:, _VELOCITY]).max(axis=1)
+        self._rest = np.where(speed < STANDING, np.append(self._rest, 0)[earlier] + elapsed, 0)
         return Pairs(
             people=np.array(order, np.int64)[ranks],
             earlier=earlier,
             age=age,
+            rest=self._rest,
             distance=means[:, _DISTANCE].real,
             drift=np.abs(means[:, _DRIFT]),
             pace=means[:, _PACE].real,
             crowd=means[:, _CROWD].real,
             offset=means[:, _OFFSET],
             room=means[:, _ROOM].real,
-            speed=np.abs(means[:, _VELOCITY]).max(axis=1),
+            speed=speed,
             headings=np.where(known > 0.05, means[:, _HEADING] / np.maximum(known, 0.05), np.nan),
         )
 

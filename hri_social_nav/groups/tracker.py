@@ -18,6 +18,8 @@ FADE = 1.0
 """The time (s) that a bond takes from nothing to full strength, or back."""
 # Members of one group share space in full from this probability on, and not at all below half.
 SURE_BOND = 0.3
+# Two who are together at this speed (m/s) are companions for as long as they stay neighbours.
+STROLLING = 0.4
 # Frames with one stamp still count for something.
 SHORTEST_STEP = 1e-3
 
@@ -42,13 +44,17 @@ class Membership:
     def __init__(self, model: GroupModel) -> None:
         self._model = model
         self._together: Booleans = np.empty(0, bool)
+        self._companions: Booleans = np.empty(0, bool)
 
     def update(self, count: int, pairs: Pairs) -> tuple[Integers, Floats]:
         """Each person's label, and each pair's probability: 0 unless their labels agree."""
         were_together = np.append(self._together, False)[pairs.earlier]
-        probability, chaining = self._model.judge(pairs, were_together)
+        companions = np.append(self._companions, False)[pairs.earlier]
+        probability, chaining = self._model.judge(pairs, were_together, companions)
         labels = partition(count, pairs.people, probability, chaining)
         self._together = labels[pairs.people[:, 0]] == labels[pairs.people[:, 1]]
+        strolling = np.minimum(pairs.pace, pairs.speed) > STROLLING
+        self._companions = companions | (self._together & strolling)
         return labels, probability * self._together
 
 

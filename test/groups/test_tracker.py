@@ -105,6 +105,49 @@ def test_a_walker_first_detected_beside_a_group_does_not_join(rate):
     assert outcomes(record(actors, 6, rate, noise=0.03, yaw=False), since=1) == {'1:ab'}
 
 
+@sensors
+@pytest.mark.parametrize('distance', [0.7, 1.2])
+def test_two_who_walk_up_to_each_other_are_soon_a_group_without_facing(sensor, distance):
+    actors = {'a': walks(-6, 1.2, stop=5), 'b': walks(6 + distance, -1.2, stop=5)}
+    scene = record(actors, 14, yaw=False, **sensor)
+    t, strength = strengths(scene)
+    assert not strength[t < 6].any()
+    assert outcomes(scene, since=9.5) == {'1:ab'}
+
+
+@pytest.mark.parametrize('rate', [2.5, 10, 30])
+def test_a_short_pause_beside_someone_is_not_joining_them(rate):
+    def pauses(t):
+        return 0.8j + 1.2 * (min(t, 5) + max(t - 7, 0) - 5), 0.0
+
+    scene = record({'a': stands(0j, 0.0), 'b': pauses}, 12, rate, noise=0.02, yaw=False)
+    assert outcomes(scene) == {''}
+
+
+@sensors
+@pytest.mark.parametrize(('count', 'spacing'), [(2, 0.7), (2, 1.1), (4, 0.8)])
+def test_companions_who_stop_side_by_side_stay_a_group(sensor, count, spacing):
+    actors = {str(k): walks(k * spacing * 1j, 1.2, stop=6) for k in range(count)}
+    (outcome,) = outcomes(record(actors, 24, **sensor), since=3)
+    assert outcome.endswith(':' + ''.join(actors))
+
+
+@sensors
+def test_strangers_who_stop_side_by_side_are_no_group(sensor):
+    actors = {'a': stands(0j, 0.0), 'b': walks(1j - 6, 1.2, stop=5)}
+    assert outcomes(record(actors, 17, **sensor)) == {''}
+
+
+@sensors
+def test_companions_who_turn_their_backs_on_each_other_part(sensor):
+    def turns(side):
+        return lambda t: (0.4j * side + 1.2 * min(t, 6), side * np.pi / 2 * (t > 10))
+
+    scene = record({'a': turns(1), 'b': turns(-1)}, 14, **sensor)
+    assert outcomes(scene, since=1) == {'1:ab', ''}
+    assert outcomes(scene, since=12) == {''}
+
+
 @pytest.mark.parametrize(('count', 'radius'), [(3, 1.15), (4, 1.0), (6, 1.1), (8, 1.2)])
 def test_a_circle_is_one_group(count, radius):
     angles = 2 * np.pi * np.arange(count) / count
