@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +26,9 @@ from hri_social_nav.stl.formula import And, Eventually, Formula, Or, Predicate
 FEWEST_PASSES = 10
 
 _NEAR = 1.5  # m: people who stay further off have nothing to avoid
-_SLACK = 0.8  # other people in other places pass closer than those recorded
+_SLACK = 0.75  # other people in other places pass closer than those recorded
+_NOISE = 0.05  # m of clearance that a straight collision course can show
+_CONTACT = 0.33  # m between centres, at which a body touches even a slim robot
 
 
 class _Checkpoint(NamedTuple):
@@ -33,12 +36,12 @@ class _Checkpoint(NamedTuple):
     far: float  # m
     near: float
     budget: float  # its part of the passes that may be rejected
+    floor: float  # m of clearance that it asks for whatever the passes show
 
 
 class _Kind(NamedTuple):
     name: str
     approach_angle: float
-    noise: float  # m of clearance that a collision course can show
     checkpoints: tuple[_Checkpoint, ...]
 
 
@@ -46,23 +49,23 @@ _KINDS = (
     _Kind(
         'head_on',
         approach_angle=0.0,
-        noise=0.05,
         checkpoints=(
-            _Checkpoint('starts to pass', 2.1, 1.8, 0.2),
-            _Checkpoint('heads to pass', 1.5, 1.3, 0.2),
-            _Checkpoint('is clear to pass', 1.1, 0.9, 0.3),
-            _Checkpoint('passes', 0.7, 0.5, 0.3),
+            _Checkpoint('starts to pass', 2.0, 1.8, 0.1, _NOISE),
+            _Checkpoint('heads to pass', 1.5, 1.3, 0.1, _NOISE),
+            _Checkpoint('is clear to pass', 1.1, 0.9, 0.5, _NOISE),
+            _Checkpoint('passes', 0.7, 0.5, 0.3, _CONTACT),
         ),
     ),
-    # People who cross come into view later, so their tracks are younger and noisier.
+    # People who cross often sweep through a collision course, so the intervals are longer. They
+    # also come into view later, and over a long interval a young track shows more noise.
     _Kind(
         'crossing',
         approach_angle=90.0,
-        noise=0.08,
         checkpoints=(
-            _Checkpoint('starts to pass', 2.1, 1.5, 0.3),
-            _Checkpoint('is clear to pass', 1.3, 0.9, 0.4),
-            _Checkpoint('passes', 0.6, 0.4, 0.3),
+            _Checkpoint('starts to pass', 2.6, 1.5, 0.1, 0.12),
+            _Checkpoint('is clear to pass', 1.9, 0.9, 0.5, _NOISE),
+            _Checkpoint('still heads to pass', 1.2, 0.9, 0.1, _NOISE),
+            _Checkpoint('passes', 0.7, 0.5, 0.3, _CONTACT),
         ),
     ),
 )
@@ -108,13 +111,15 @@ def learn_checkpoints(
     for kind, (good, bad) in groups.items():
         _log.info(f'Learning {kind.name} from {len(good)} passes and {len(bad)} bad examples.')
         choices = []
-        for label, far, near, budget in kind.checkpoints:
+        for label, far, near, budget, floor in kind.checkpoints:
             steps = signal.step_at(far), signal.step_at(near)
             shown = _widest(good, *steps)
             most = float(np.quantile(abs(shown), budget * (1 - acceptance)))
-            least = max(_SLACK * most, kind.noise)
+            least = max(_SLACK * most, floor)
             if bad and most > least:
                 least = _raised(least, most, abs(_widest(bad, *steps)))
+            # Those that are caught here need no tighter edge later.
+            bad = list(compress(bad, abs(_widest(bad, *steps)) >= least))
             right = 0.5 if either_side else float(np.mean(shown > 0))
             shares = {-1: 1 - right, 1: right}
             taken = {side: s for side, s in shares.items() if s > budget * (1 - acceptance)}

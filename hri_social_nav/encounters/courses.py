@@ -2,8 +2,9 @@
 
 Each person gets two straight-line fits with fading memory. The quick one shows a side-step within
 a few tenths of a second; the steady one resolves a course that misses by centimetres. The steady
-one is believed only as far as it lies within the quick one's error. They use positions only, so a
-formula means the same whatever a tracker does to its velocities.
+one is believed only as far as it lies within the quick one's error, and what is left between them
+is a turn, which is expected to go on a little. They use positions only, so a formula means the
+same whatever a tracker does to its velocities.
 """
 
 from __future__ import annotations
@@ -18,11 +19,14 @@ from hri_social_nav.people.model import Frame
 FULL_CLEARANCE = 1.0
 """Wider misses (m) are all the same to a formula."""
 
-_MEMORIES = np.array([[0.3], [1.5]])  # s: quick, steady
-_DOUBT = 2.0  # a miss counts only beyond this many error scales
+_MEMORIES = np.array([[0.3], [2.2]])  # s: quick, steady
+_ADAPTATION = np.array([[0.5], [0.0]])  # the quick memory grows with the root of the noise
+# Error scales that noise can explain. The steady line is carried on from further back.
+_DOUBT, _STEADY_DOUBT, _WALKING_DOUBT = 1.5, 3.0, 2.0
+_TURN_GOES_ON = 0.5  # share of it that is still to come
 _USUAL_NOISE, _LEAST_NOISE = 0.03, 0.01  # m
-_NOISE_MEMORY = 20  # sightings
-_USABLE_ERROR = 0.1  # m of miss, from usual noise, below which a young track is judged
+_NOISE_MEMORY = 40  # sightings
+_USABLE_ERROR = 0.09  # rad of course, from usual noise, below which a young track is judged
 _WALKING, _CLOSING = 0.2, 0.25  # m/s
 _LONGEST_GUESS = 0.55  # s without a sighting
 _JUMP, _JUMP_RATE = 0.5, 3.0  # m, m/s off the prediction: another person has taken the id
@@ -96,9 +100,10 @@ class Courses:
         self._age += elapsed
         self._since += elapsed
         jumped = self._restart_jumped(points, fresh)
-        self._learn_noise(points[0, 0], fresh)
-        self._fit(points, fresh, elapsed)
-        return self._view(position, fresh, jumped)
+        noise = self._learn_noise(points[0, 0], fresh)
+        memories = _MEMORIES * (noise / _USUAL_NOISE) ** _ADAPTATION
+        self._fit(points, fresh, np.exp(-elapsed / memories))
+        return self._view(position, noise, fresh, jumped)
 
     @property
     def _variance(self) -> Floats:
@@ -112,12 +117,12 @@ class Courses:
             self._reals[:6, jumped] = self._reals[7:, jumped] = self._vectors[:, jumped] = 0
         return jumped
 
-    def _learn_noise(self, offset: Floats, fresh: Booleans) -> None:
-        """Average the squared second differences, clipped so that a swerve counts little."""
+    def _learn_noise(self, offset: Floats, fresh: Booleans) -> Floats:
+        """Metres of noise, from second differences, clipped so that a swerve counts little."""
         rate = 1 / np.maximum(self._since, 1e-3)
         pace = (offset - self._last) * rate
         gain = 4 * (rate * (rate + self._gap) + self._gap**2)
-        sample = np.minimum(abs(pace - self._pace) ** 2 / gain, 6 * self._variance)
+        sample = np.minimum(abs(pace - self._pace) ** 2 / gain, 4 * self._variance)
         share = (fresh & (self._count > 1)) / np.minimum(self._count + 2, _NOISE_MEMORY)
         self._noise += share * (sample - _USUAL_NOISE**2 - self._noise)
         np.copyto(self._last, offset, where=fresh)
@@ -125,10 +130,10 @@ class Courses:
         np.copyto(self._gap, rate, where=fresh)
         self._since[fresh] = 0
         self._count += fresh
+        return np.sqrt(self._variance)
 
-    def _fit(self, points: Floats, fresh: Booleans, elapsed: float) -> None:
+    def _fit(self, points: Floats, fresh: Booleans, fade: Floats) -> None:
         """Weighted least squares of position on time, in Welford's running form."""
-        fade = np.exp(-elapsed / _MEMORIES)
         earlier = self._weight * fade
         np.add(earlier, fresh, self._weight)
         share = fresh / np.maximum(self._weight, _TINY)
@@ -141,7 +146,7 @@ class Courses:
         self._age -= share * self._age
         np.multiply(self._trend, 1 / (self._spread + _TINY), self._velocity)
 
-    def _view(self, position: Floats, fresh: Booleans, jumped: Booleans) -> View:
+    def _view(self, position: Floats, noise: Floats, fresh: Booleans, jumped: Booleans) -> View:
         velocity, own = self._velocity[0], self._velocity[1, 0]
         offset = self._mean[0] + velocity * self._age
         distance, speed = abs(offset[0]), abs(velocity) + _TINY
@@ -151,23 +156,29 @@ class Courses:
         closing = moment[0].real / -(distance + _TINY)
 
         looseness = (self._spread + _TINY) ** -0.5
-        leverage = looseness * distance / speed
-        doubt = _DOUBT * np.sqrt(self._variance)
-        quick_error, steady_error = doubt * leverage
-        best = np.minimum(np.maximum(miss[1], miss[0] - quick_error), miss[0] + quick_error)
-        size = np.minimum(np.maximum(abs(best) - steady_error, 0), FULL_CLEARANCE)
-        clearance = np.copysign(size, best)
+        swing = looseness / speed
+        clearance = _clearance(miss, swing * (distance * noise))
 
-        speed_error = doubt * looseness[0]
-        walking = abs(own) > _WALKING + speed_error
+        speed_error = noise * looseness[0]
+        walking = abs(own) > _WALKING + _WALKING_DOUBT * speed_error
         approaching = (
             walking
             & ((backwards[0] * own).real < 0)
-            & (closing > _CLOSING + speed_error / _DOUBT)
+            & (closing > _CLOSING + speed_error)
             & (self._since < _LONGEST_GUESS)
-            & (leverage[1] < _USABLE_ERROR / _USUAL_NOISE)
+            & (swing[1] < _USABLE_ERROR / _USUAL_NOISE)
         )
         return View(
-            position, offset[0], distance, doubt, velocity[0], self._velocity[1, 1], closing,
-            miss[0], clearance, walking, approaching, fresh, jumped,
+            position, offset[0], distance, _DOUBT * noise, velocity[0], self._velocity[1, 1],
+            closing, miss[0], clearance, walking, approaching, fresh, jumped,
         )  # fmt: skip
+
+
+def _clearance(miss: Floats, error: Floats) -> Floats:
+    """From the quick and the steady line's miss, and the error scale of each."""
+    band = _DOUBT * error[0]
+    best = np.minimum(np.maximum(miss[1], miss[0] - band), miss[0] + band)
+    side, size = np.sign(best), abs(best)
+    # A turn that ends on the robot must earn nothing, so it can at most double the miss.
+    size += np.minimum(_TURN_GOES_ON * side * (best - miss[1]), size)
+    return side * np.minimum(np.maximum(size - _STEADY_DOUBT * error[1], 0), FULL_CLEARANCE)

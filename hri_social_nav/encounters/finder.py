@@ -91,11 +91,6 @@ class Progress(NamedTuple):
     origin: Floats
     turn: Floats
 
-    def take(self, rows: list[int]) -> Progress:
-        """The part about some of the meetings."""
-        index = np.array(rows)
-        return Progress([self.meetings[row] for row in rows], *(each[index] for each in self[1:]))
-
 
 class MeetingFinder:
     """Follows everyone who walks towards the robot, for signals of up to `length` steps."""

@@ -16,6 +16,7 @@ from hri_social_nav.people.model import Scene
 from hri_social_nav.stl.formula import Eventually
 
 _ROUNDING = 0.01  # of a step: stamps are rarely exact
+_FORESIGHT = 1 / 3  # of the distance left: from further off, a course says too little
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,8 @@ class Approach(_Signal):
     def progress(self, view: View, age: Floats, ahead: float) -> tuple[Floats, Floats]:
         """The step that each person is at, now and in `ahead` seconds."""
         now = (self.start_distance - view.distance) / self.sample_period
-        return now, now + (view.closing * ahead + view.doubt) / self.sample_period
+        nearer = np.minimum(view.closing * ahead + view.doubt, _FORESIGHT * view.distance)
+        return now, now + nearer / self.sample_period
 
     def window(self, clause: Eventually) -> str:
         """A clause's interval in words."""

@@ -1,4 +1,4 @@
-"""A formula laid out as arrays, so that one pass evaluates it for many signals."""
+"""Formulas laid out as arrays, so that one pass evaluates them for many signals."""
 
 from __future__ import annotations
 
@@ -8,23 +8,24 @@ import numpy as np
 
 from hri_social_nav.arrays import Floats
 from hri_social_nav.errors import InputError
-from hri_social_nav.stl.formula import And, Eventually, Formula, clauses, dimension, parts
+from hri_social_nav.stl.formula import And, Eventually, Formula, dimension, parts
 
 
 class Circuit:
     """A place for each part, clauses first, and the gates in layers of one operation each."""
 
-    def __init__(self, formula: Formula) -> None:
-        self.clauses = clauses(formula)
-        self.dimension = dimension(formula)
+    def __init__(self, *formulas: Formula) -> None:
+        every = dict.fromkeys(part for formula in formulas for part in parts(formula))
+        self.clauses = [part for part in every if isinstance(part, Eventually)]
+        self.dimension = max(map(dimension, formulas))
 
         def layer(gate: Formula) -> tuple[int, bool, bool]:
             assert not isinstance(gate, Eventually)
             return gate.depth, bool(gate.children), isinstance(gate, And)
 
-        gates = sorted((p for p in parts(formula) if not isinstance(p, Eventually)), key=layer)
+        gates = sorted((p for p in every if not isinstance(p, Eventually)), key=layer)
         self.places = {part: place for place, part in enumerate([*self.clauses, *gates])}
-        self.root = self.places[formula]
+        self.roots = np.array([self.places[formula] for formula in formulas])
         self._layers = []
         for (_, has_children, is_and), group in groupby(gates, layer):
             if has_children:

@@ -13,13 +13,20 @@ from typing import Any
 from unicodedata import category
 
 import numpy as np
-from scipy.special import chdtrc, chdtri
+from scipy.special import chdtrc, chdtri, erfc
 
 from hri_social_nav import limits
 from hri_social_nav.arrays import Floats
 from hri_social_nav.errors import InputError
 
 _LARGEST = 1e30  # squares of whitened samples then stay finite
+
+
+def tail(channels: int, squared: Floats) -> Floats:
+    """The chi-square tail of squared distances. Its closed forms are several times quicker."""
+    if channels == 1:
+        return erfc(np.sqrt(0.5 * squared))
+    return np.exp(-0.5 * squared) if channels == 2 else chdtrc(channels, squared)
 
 
 @dataclass(frozen=True, init=False)
@@ -76,7 +83,7 @@ class Predicate:
 
     def probability(self, samples: Floats) -> Floats:
         """The probability that each of the (..., dimension) samples fits."""
-        return chdtrc(len(self.mean), self.squared_distance(samples))
+        return tail(len(self.mean), self.squared_distance(samples))
 
 
 @dataclass(frozen=True)

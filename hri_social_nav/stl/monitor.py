@@ -5,25 +5,28 @@ With one person the cost is the number of NumPy calls, so a step makes as few as
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 import numpy as np
-from scipy.special import chdtrc
 
 from hri_social_nav.arrays import Booleans, Floats, Integers
 from hri_social_nav.errors import InputError
 from hri_social_nav.stl.circuit import Circuit
-from hri_social_nav.stl.formula import Eventually, Formula
+from hri_social_nav.stl.formula import Eventually, Formula, tail
 
-_ZERO, _ONE = np.array(0.0), np.array(1)
+_ZERO, _NONE, _ONE = np.array(0.0), np.array(0), np.array(1)
 
 
 class Status:
     """What is known of some people. Arrays have an entry for each, in the order asked for."""
 
-    def __init__(self, circuit: Circuit, bounds: Floats) -> None:
-        self._circuit, self._bounds = circuit, bounds
-        self._lower, self._upper = bounds[:, 0, circuit.root], bounds[:, 1, circuit.root]
+    def __init__(self, circuit: Circuit, bounds: Floats, chosen: Integers | None = None) -> None:
+        self._circuit, self._bounds, self._chosen = circuit, bounds, chosen
+        if chosen is None:
+            whole = bounds[:, :, circuit.roots[0]]
+        else:
+            whole = bounds[np.arange(len(bounds)), :, circuit.roots.take(chosen)]
+        self._lower, self._upper = whole[:, 0], whole[:, 1]
         self._satisfied = self._lower >= _ZERO
 
     @property
@@ -46,7 +49,8 @@ class Status:
         A missed branch is not to blame while another branch of its choice is alive.
         """
         places, violated = self._circuit.places, self._bounds[person, 1] < 0
-        blamed = {self._circuit.root} if violated[self._circuit.root] else set()
+        root = self._circuit.roots[0 if self._chosen is None else self._chosen[person]]
+        blamed = {root} if violated[root] else set()
         for part, place in reversed(places.items()):
             if place in blamed and not isinstance(part, Eventually):
                 blamed.update(places[child] for child in part.children if violated[places[child]])
@@ -54,14 +58,20 @@ class Status:
         return sorted(found, key=lambda clause: -clause.end)
 
 
+Outlook = Callable[[Integers, Integers | None], Status]
+"""What the status would be after so many more steps of the held sample, by the chosen formulas."""
+
+
 class Monitor:
     """Follows people by key. Each one's step 0 is the first sample given under that key.
 
     All that is kept of a person is their step and each part's least and most robustness.
+    Several formulas over one signal cost little more than one. A status is about the first,
+    unless `chosen` gives each person's place among them.
     """
 
-    def __init__(self, formula: Formula) -> None:
-        self._circuit = circuit = Circuit(formula)
+    def __init__(self, *formulas: Formula) -> None:
+        self._circuit = circuit = Circuit(*formulas)
         self.clauses = circuit.clauses
         predicates = [clause.predicate for clause in self.clauses]
         self._count, self._channels = len(predicates), np.ones(circuit.dimension)
@@ -91,43 +101,45 @@ class Monitor:
         rows = self._find(keys, len(samples))
         steps = self._steps.take(rows, 0)
         due = (self._starts <= steps) & (steps <= self._ends)
-        return self._absorb(rows, self._squared_distances(samples), due, steps + _ONE, True)
+        return self._absorb(rows, self._margins(samples), due, steps + _ONE)
 
     def hold(
-        self, keys: Sequence[Hashable], samples: Floats, counts: Integers, *, keep: bool = True
-    ) -> Status:
-        """Advance each person by `counts` steps of the same (people, channels) sample.
-
-        With `keep=False`, only say what the status would then be.
-        """
+        self,
+        keys: Sequence[Hashable],
+        samples: Floats,
+        counts: Integers,
+        chosen: Integers | None = None,
+    ) -> tuple[Status, Outlook]:
+        """Advance each person by `counts` steps of the same (people, channels) sample."""
         rows = self._find(keys, len(samples))
-        before = self._steps.take(rows, 0)
-        after = before + np.maximum(counts, 0)[..., None]
-        due = (np.maximum(self._starts, before) < after) & (before <= self._ends)
-        return self._absorb(rows, self._squared_distances(samples), due, after, keep)
+        margins, bounds = self._margins(samples), self._bounds.take(rows, 0)
+        steps = self._held(bounds, margins, self._steps.take(rows, 0), counts)
+        self._keep(rows, bounds, steps)
 
-    def advance(
-        self, keys: Sequence[Hashable], samples: Floats, counts: Integers, *, keep: bool = True
-    ) -> Status:
-        """Advance each person by the first `counts` of their (people, steps, channels) samples.
+        def outlook(more: Integers, chosen: Integers | None) -> Status:
+            self._held(later := bounds.copy(), margins, steps, more)
+            return Status(self._circuit, later, chosen)
 
-        With `keep=False`, only say what the status would then be.
-        """
+        return Status(self._circuit, bounds, chosen), outlook
+
+    def advance(self, keys: Sequence[Hashable], samples: Floats, counts: Integers) -> Status:
+        """Advance each person by the first `counts` of their (people, steps, channels) samples."""
         rows = self._find(keys, len(samples))
         people, length, channels = samples.shape
-        squared = self._squared_distances(samples.reshape(people * length, channels))
+        margins = self._margins(samples.reshape(people * length, channels))
         before = self._steps.take(rows, 0)
         after = before + np.minimum(counts, length)[..., None]
         steps = (before + np.arange(length))[..., None]
         due = (self._starts <= steps) & (steps <= self._ends) & (steps < after[..., None])
-        least = np.fmin.reduce(squared.reshape(due.shape), 1, where=due, initial=np.inf)
-        return self._absorb(rows, least, True, after, keep)
+        best = np.fmax.reduce(margins.reshape(due.shape), 1, where=due, initial=-np.inf)
+        return self._absorb(rows, best, True, after)
 
     def drop(self, keys: Iterable[Hashable]) -> None:
         """Forget these people, if known. A key that returns starts again at step 0."""
         self._free += [self._rows.pop(key) for key in keys if key in self._rows]
 
-    def _squared_distances(self, samples: Floats) -> Floats:
+    def _margins(self, samples: Floats) -> Floats:
+        """The (samples, clauses) probability minus epsilon."""
         samples = np.asarray(samples, float)
         self._circuit.check_samples(samples)
         if not self._count:
@@ -135,20 +147,36 @@ class Monitor:
         with np.errstate(invalid='ignore', over='ignore'):
             white = samples.dot(self._whitenings) - self._white_means
             squares = (white * white).reshape(-1, len(self._channels))
-            return squares.dot(self._channels).reshape(-1, self._count)
+            squared = squares.dot(self._channels).reshape(-1, self._count)
+        return tail(self._circuit.dimension, squared) - self._epsilons
+
+    def _held(
+        self, bounds: Floats, margins: Floats, before: Integers, counts: Integers
+    ) -> Integers:
+        after = before + np.maximum(counts, _NONE)[..., None]
+        due = (np.maximum(self._starts, before) < after) & (before <= self._ends)
+        self._narrow(bounds, margins, due, after)
+        return after
 
     def _absorb(
-        self, rows: Integers, squared: Floats, due: Booleans | bool, steps: Integers, keep: bool
+        self, rows: Integers, margins: Floats, due: Booleans | bool, steps: Integers
     ) -> Status:
         bounds = self._bounds.take(rows, 0)
+        self._narrow(bounds, margins, due, steps)
+        self._keep(rows, bounds, steps)
+        return Status(self._circuit, bounds)
+
+    def _narrow(
+        self, bounds: Floats, margins: Floats, due: Booleans | bool, steps: Integers
+    ) -> None:
         lower = bounds[:, 0, : self._count]
-        np.fmax(lower, chdtrc(self._circuit.dimension, squared) - self._epsilons, lower, where=due)
+        np.fmax(lower, margins, lower, where=due)
         np.copyto(bounds[:, 1, : self._count], lower, where=steps > self._ends)
         self._circuit.combine(bounds)
-        if keep:
-            self._bounds[rows] = bounds
-            self._steps.put(rows, steps)
-        return Status(self._circuit, bounds)
+
+    def _keep(self, rows: Integers, bounds: Floats, steps: Integers) -> None:
+        self._bounds[rows] = bounds
+        self._steps.put(rows, steps)
 
     def _find(self, keys: Sequence[Hashable], samples: int) -> Integers:
         if not len(set(keys)) == len(keys) == samples:

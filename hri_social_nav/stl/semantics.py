@@ -11,13 +11,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc
 
 from hri_social_nav import limits
 from hri_social_nav.arrays import Floats, Integers
 from hri_social_nav.errors import InputError
 from hri_social_nav.stl.circuit import Circuit
-from hri_social_nav.stl.formula import Eventually, Formula
+from hri_social_nav.stl.formula import Eventually, Formula, tail
 
 VIOLATED, PENDING, SATISFIED = -1, 0, 1
 VERDICT_WORDS = {VIOLATED: 'violated', PENDING: 'pending', SATISFIED: 'satisfied'}
@@ -71,7 +70,7 @@ def evaluate(formula: Formula, signals: Sequence[Floats] | Floats) -> Outcome:
     of_clauses = np.empty((2, len(signals), len(circuit.clauses)))
     for place, clause in enumerate(circuit.clauses):
         of_clauses[..., place] = _judge_clause(clause, recorded)
-    robustness, urgency = circuit.extend(of_clauses)[..., circuit.root]
+    robustness, urgency = circuit.extend(of_clauses)[..., circuit.roots[0]]
     step = np.maximum(_NEVER - abs(urgency), 0).astype(int)
     return Outcome(np.where(robustness >= 0, SATISFIED, VIOLATED), robustness, step)
 
@@ -86,7 +85,7 @@ def _judge_clause(clause: Eventually, signals: Signals) -> tuple[Floats, Floats]
     with np.errstate(invalid='ignore', over='ignore'):
         squared = np.fmin(predicate.squared_distance(samples), np.inf)
     nearest = np.minimum.reduceat(squared, offsets)
-    robustness = chdtrc(len(predicate.mean), nearest) - predicate.epsilon
+    robustness = tail(len(predicate.mean), nearest) - predicate.epsilon
     inside = squared <= predicate.radius**2
     first_inside = np.minimum.reduceat(np.where(inside, steps, clause.end), offsets)
     certain = first_inside if predicate.epsilon else np.zeros(len(offsets))

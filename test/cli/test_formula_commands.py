@@ -88,7 +88,7 @@ def test_learn_refusals_leave_files_alone(cli, two, tmp_path):
 @pytest.mark.parametrize(
     ('name', 'words'),
     [
-        ('default', 'between 2.1 and 1.8 m apart, clearance of'),
+        ('default', 'between 2 and 1.8 m apart, clearance of'),
         ('linard2021', 'between 5.1 and 5.5 s'),
     ],
 )

@@ -19,11 +19,10 @@ def test_fits_equal_weighted_least_squares():
     random = np.random.default_rng(0)
     t = np.cumsum(random.uniform(0.02, 0.3, 40))
     points = 9 - t + 0.5j * np.sin(t) + random.normal(0, 0.03, 40)
-    *_, view = views(t, points)
-    quick, steady = (
-        np.polyfit(t - t[-1], points, 1, w=np.exp((t - t[-1]) / memory / 2))
-        for memory in (0.3, 1.5)
-    )
+    *_, view = every = list(views(t, points))
+    quick_memories = 0.3 * np.sqrt([each.doubt[0] / 1.5 / 0.03 for each in every[1:]])
+    fades = (np.r_[0, np.cumsum(np.diff(t) / memory)] for memory in (quick_memories, 2.2))
+    quick, steady = (np.polyfit(t - t[-1], points, 1, w=np.exp(each / 2)) for each in fades)
     assert [view.velocity[0], view.offset[0]] == pytest.approx(quick)
     assert view.heading[0] == pytest.approx(steady[0])
 
@@ -41,5 +40,5 @@ def test_noise_is_learned_and_earns_no_clearance(noise):
     t = np.arange(150) / 10
     points = 17 - t + np.random.default_rng(1).normal(0, noise, (150, 2)) @ [1, 1j]
     *_, view = views(t, points)
-    assert view.doubt[0] / 2 == pytest.approx(noise, rel=0.35)
+    assert view.doubt[0] / 1.5 == pytest.approx(noise, rel=0.35)
     assert abs(view.clearance[0]) < 0.05

@@ -52,7 +52,7 @@ def test_the_alarm_comes_before_the_violation_is_certain():
     assert apart(scene, 'ann', last.alarm_t) > 1.8 >= apart(scene, 'ann', last.violated_t)
     assert (last.verdict, last.alarm_t) == ('violated', alarmed.alarm_t)
     assert last.robustness < 0
-    assert last.reason.endswith("'starts to pass right' between 2.1 and 1.8 m apart")
+    assert last.reason.endswith("'starts to pass right' between 2 and 1.8 m apart")
 
 
 def test_it_is_the_formula_that_raises_the_alarm():
@@ -67,6 +67,25 @@ def test_turning_into_the_robot_late_is_caught():
     scene = scene_of({'ann': (T, walk), 'robot': (T, 0.5 * T)})
     (found,) = judged(scene)
     assert apart(scene, 'ann', found.alarm_t) > 0.9
+
+
+@pytest.mark.parametrize('angle', [0, 90])
+@pytest.mark.parametrize(('aside', 'distance'), [(0.1, 1.3), (0.2, 0.9), (0.3, 0.47)])
+def test_collisions_off_centre_raise_an_alarm_before_contact(angle, aside, distance):
+    random = np.random.default_rng(0)
+    truth = collision_courses(random, random.uniform(5, 9, 40), np.full(40, angle), 0.5, aside)
+    found = judged(retracked(truth, random, noise=0.03))
+    alarms = [apart(truth, each.person, each.alarm_t) for each in found if each.alarm_t]
+    assert sum(each >= distance for each in alarms) >= 35
+
+
+@pytest.mark.parametrize('degrees', [20, 45, 90])
+def test_a_turn_that_ends_on_a_collision_course_earns_no_clearance(degrees):
+    left = 6 - T
+    walk = np.minimum(left, 3) + np.maximum(left - 3, 0) * np.exp(1j * np.radians(degrees))
+    scene = scene_of({'ann': (T, walk), 'robot': (T, 0 * T)})
+    (found,) = judged(scene)
+    assert apart(scene, 'ann', found.alarm_t) > 1.3
 
 
 @pytest.mark.parametrize(
@@ -107,7 +126,7 @@ def test_the_signal_does_not_depend_on(change):
     [
         (5 + 0 * T, 0.8),
         (2 + 1.2 * T, 0.5),
-        (2 + 0.5 * T, 1.0),
+        (2 + 0.5 * T + 0.5j, 1.0),
         (7 - 1.2 * T + 2j, 0.5),
         (-2.2 + 0.6 * T, 0.5),
         (np.maximum(6 - T, 4.5), 0.6),
@@ -126,8 +145,9 @@ def test_the_angle_chooses_the_formula():
     assert chosen == {'0': 'head_on', '1': 'head_on', '2': 'crossing', '3': 'crossing'}
 
 
-def test_the_choice_is_made_again_when_a_parked_robot_drives_off():
-    scene = scene_of({'ann': (T, 2 + 1j * (4 - T)), 'robot': (T, 0.5 * np.maximum(T - 1.5, 0))})
+@pytest.mark.parametrize('when', [1.5, 2.8])
+def test_the_choice_is_made_again_when_a_parked_robot_drives_off(when):
+    scene = scene_of({'ann': (T, 2 + 1j * (4 - T)), 'robot': (T, 0.5 * np.maximum(T - when, 0))})
     names = [each.formula for _, each in history(scene)]
     assert (names[0], names[-1]) == ('head_on', 'crossing')
 

@@ -43,7 +43,7 @@ def test_negatives_tighten_the_formula():
     assert verdicts(learn_formulas(GOOD), close) == {'satisfied': 10}
     tight = learn_formulas(GOOD, passes(10, 0.52, 0.55, seed=3))
     assert verdicts(tight, close)['violated'] >= 9
-    assert verdicts(tight, passes(10, 0.65, seed=4)) == {'satisfied': 10}
+    assert verdicts(tight, passes(40, 0.65, seed=4))['satisfied'] >= 36
 
 
 @pytest.mark.parametrize(

@@ -40,16 +40,34 @@ def test_many_steps_at_once_equal_single_steps_and_can_be_tried_out(seed, method
     for _ in range(6):
         counts = random.integers(0, 5, 5)
         samples = random.normal(size=(5, 4 if method == 'advance' else 1, 2))
-        given = samples if method == 'advance' else samples[:, 0]
-        getattr(quick, method)(keys, -given, counts + 1, keep=False)
-        tried = getattr(quick, method)(keys, given, counts, keep=False)
-        kept = getattr(quick, method)(keys, given, counts)
+        if method == 'advance':
+            found = [quick.advance(keys, samples, counts)]
+        else:
+            _, outlook = quick.hold(keys, samples[:, 0], counts // 2)
+            outlook(counts + 1, None)
+            rest = counts - counts // 2
+            found = [outlook(rest, None), quick.hold(keys, samples[:, 0], rest)[0]]
         for key, count, run in zip(keys, counts, np.broadcast_to(samples, (5, 4, 2)), strict=True):
             for sample in run[:count]:
                 slow.step([key], sample[None])
-        expected = slow.hold(keys, np.zeros((5, 2)), np.zeros(5, int))
-        for status, part in itertools.product((tried, kept), parts(formula)):
+        expected, _ = slow.hold(keys, np.zeros((5, 2)), np.zeros(5, int))
+        for status, part in itertools.product(found, parts(formula)):
             np.testing.assert_allclose(status.bounds(part), expected.bounds(part), atol=1e-12)
+
+
+@pytest.mark.parametrize('seed', range(10))
+def test_formulas_followed_together_give_what_each_gives_alone(seed):
+    random = np.random.default_rng(seed)
+    formulas = [random_formula(random, 2) for _ in range(3)]
+    together, alone, keys = Monitor(*formulas), [Monitor(each) for each in formulas], 'abcde'
+    for samples in random.normal(size=(12, 5, 2)):
+        chosen = random.integers(0, 3, 5)
+        status, _ = together.hold(keys, samples, np.ones(5, int), chosen)
+        expected = [monitor.step(keys, samples) for monitor in alone]
+        for row, choice in enumerate(chosen):
+            assert status.verdict[row] == expected[choice].verdict[row]
+            assert status.robustness[row] == pytest.approx(expected[choice].robustness[row])
+            assert set(status.failed(row)) == set(expected[choice].failed(row))
 
 
 def test_blame_falls_only_on_clauses_that_sank_the_formula():
@@ -60,7 +78,7 @@ def test_blame_falls_only_on_clauses_that_sank_the_formula():
     assert [status.failed(person) for person in range(3)] == [[left, right], [], []]
     assert status.bounds(right)[1] == pytest.approx([0.7, 0.7])
     assert status.bounds(goal)[1] == pytest.approx([-0.3, 0.7])
-    status = monitor.hold('bc', [[9], [0]], np.array([2, 2]))
+    status, _ = monitor.hold('bc', [[9], [0]], np.array([2, 2]))
     assert [status.failed(person) for person in range(2)] == [[goal], []]
 
 

@@ -28,60 +28,60 @@ formulas:
   where:
     c1:
       label: starts to pass left
-      steps: [19, 22]
+      steps: [20, 22]
       mean: [-1.0]
       covariance:
-      - [0.233]
-      epsilon: 0.05146
+      - [0.192]
+      epsilon: 0.03015
     c2:
       label: starts to pass right
-      steps: [19, 22]
+      steps: [20, 22]
       mean: [1.0]
       covariance:
-      - [0.233]
-      epsilon: 0.05146
+      - [0.192]
+      epsilon: 0.03015
     c3:
       label: heads to pass left
       steps: [25, 27]
       mean: [-1.0]
       covariance:
-      - [0.165]
-      epsilon: 0.03745
+      - [0.11]
+      epsilon: 0.00771
     c4:
       label: heads to pass right
       steps: [25, 27]
       mean: [1.0]
       covariance:
-      - [0.165]
-      epsilon: 0.03745
+      - [0.11]
+      epsilon: 0.00771
     c5:
       label: is clear to pass left
       steps: [29, 31]
       mean: [-1.0]
       covariance:
-      - [0.126]
-      epsilon: 0.03668
+      - [0.1]
+      epsilon: 0.02542
     c6:
       label: is clear to pass right
       steps: [29, 31]
       mean: [1.0]
       covariance:
-      - [0.126]
-      epsilon: 0.03668
+      - [0.1]
+      epsilon: 0.02542
     c7:
       label: passes left
       steps: [33, 35]
       mean: [-1.0]
       covariance:
-      - [0.113]
-      epsilon: 0.048
+      - [0.1]
+      epsilon: 0.03411
     c8:
       label: passes right
       steps: [33, 35]
       mean: [1.0]
       covariance:
-      - [0.113]
-      epsilon: 0.048
+      - [0.1]
+      epsilon: 0.03411
 - name: crossing
   approach_angle: 90.0
   require:
@@ -95,46 +95,63 @@ formulas:
     - any:
       - {name: passes left, share: 0.5, require: c5}
       - {name: passes right, share: 0.5, require: c6}
+    - any:
+      - {name: passes left, share: 0.5, require: c7}
+      - {name: passes right, share: 0.5, require: c8}
   where:
     c1:
       label: starts to pass left
-      steps: [19, 25]
+      steps: [14, 25]
       mean: [-1.0]
       covariance:
-      - [0.187]
-      epsilon: 0.03338
+      - [0.123]
+      epsilon: 0.0121
     c2:
       label: starts to pass right
-      steps: [19, 25]
+      steps: [14, 25]
       mean: [1.0]
       covariance:
-      - [0.187]
-      epsilon: 0.03338
+      - [0.123]
+      epsilon: 0.0121
     c3:
       label: is clear to pass left
-      steps: [27, 31]
+      steps: [21, 31]
       mean: [-1.0]
       covariance:
-      - [0.142]
-      epsilon: 0.0222
+      - [0.1]
+      epsilon: 0.01277
     c4:
       label: is clear to pass right
-      steps: [27, 31]
+      steps: [21, 31]
       mean: [1.0]
       covariance:
-      - [0.142]
-      epsilon: 0.0222
+      - [0.1]
+      epsilon: 0.01277
     c5:
+      label: still heads to pass left
+      steps: [28, 31]
+      mean: [-1.0]
+      covariance:
+      - [0.102]
+      epsilon: 0.00322
+    c6:
+      label: still heads to pass right
+      steps: [28, 31]
+      mean: [1.0]
+      covariance:
+      - [0.102]
+      epsilon: 0.00322
+    c7:
       label: passes left
-      steps: [34, 36]
+      steps: [33, 35]
       mean: [-1.0]
       covariance:
       - [0.1]
-      epsilon: 0.02321
-    c6:
+      epsilon: 0.03411
+    c8:
       label: passes right
-      steps: [34, 36]
+      steps: [33, 35]
       mean: [1.0]
       covariance:
       - [0.1]
-      epsilon: 0.02321
+      epsilon: 0.03411
