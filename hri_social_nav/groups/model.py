@@ -42,11 +42,11 @@ class GroupModel:
         focus_chaining: As `company_chaining`, for people who stand.
     """
 
-    company_distance: float = 1.44
-    drift_cost: float = 1.5
-    company_slope: float = 5.1
-    company_chaining: float = 0.85
-    crowd_caution: float = 0.66
+    company_distance: float = 1.43
+    drift_cost: float = 1.36
+    company_slope: float = 5.02
+    company_chaining: float = 0.78
+    crowd_caution: float = 0.64
     focus_gap: float = 0.68
     focus_slope: float = 6.47
     focus_chaining: float = 0.27
