@@ -43,8 +43,12 @@ def collision_courses(
     angles: Floats,
     robot_speed: float,
     off_centre: float = 0.0,
+    turning: bool = False,
 ) -> Scene:
-    """People who each walk straight into the robot, from these distances and angles (degrees)."""
+    """People who each walk straight into the robot, from these distances and angles (degrees).
+
+    If `turning`, they get onto that course by a turn of 15 to 90 degrees, 2 to 4 m from the robot.
+    """
     heading = np.exp(2j * np.pi * random.random())
     tracks = {}
     for number, (distance, angle) in enumerate(zip(first_sights, angles, strict=True)):
@@ -53,6 +57,10 @@ def collision_courses(
         contact = distance / abs(relative)
         aside = 1j * relative / abs(relative) * off_centre * random.choice([-1, 1])
         t = np.arange(int(10 * contact) + 5) / 10
+        if turning:
+            turn = np.exp(1j * np.radians(random.uniform(15, 90)) * random.choice([-1, 1]))
+            before = np.minimum(t - contact + random.uniform(2, 4) / abs(relative), 0)
+            aside = aside + velocity * (turn - 1) * before
         tracks[str(number)] = t, heading * (aside + robot_speed * t + relative * (t - contact))
     t = max((t for t, _ in tracks.values()), key=len)
     return scene_of(tracks | {ROBOT_ID: (t, heading * robot_speed * t)})

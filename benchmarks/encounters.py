@@ -34,6 +34,8 @@ SCENARIOS = {
     'crowd': ('circular_crossing',),
 }
 DEADLINES = {'head-on': 1.8, 'crossing': 1.5}
+CONTACT = 0.47  # m between centres
+DRAWS = 3  # of each tracker fault, because the real passes are few
 CONDITIONS = {
     'mirrored': {},
     '30 Hz': {'rate': 30},
@@ -47,7 +49,8 @@ CONDITIONS = {
 
 # Formulas learned without a fold, and that fold's scenes of each kind.
 Fold = tuple[FormulaSet, dict[str, list[Scene]]]
-Rule = tuple[float, float]  # alarm when nearer than the first and heading for less than the second
+# A rule alarms when nearer than one of the ranges and heading for less than one of the misses.
+RANGES, MISSES = np.arange(5, 29) / 10, np.arange(50) / 100
 
 
 @dataclass
@@ -95,31 +98,19 @@ def _meeting(t: Floats, offset: Floats) -> tuple[float, str]:
     return t[closest], SIDES[int((before.conjugate() * after).imag > 0)]
 
 
-def alarms(records: list[Record], beyond: float = 0.0, rule: Rule | None = None) -> float:
-    """The percentage with an alarm at this distance or more, ours or the rule's."""
-    if rule is None:
-        return 100 * float(np.mean([each.alarm_distance >= beyond for each in records]))
-    return 100 * float(
-        np.mean(
-            [
-                any(
-                    true >= beyond and far < rule[0] and miss < rule[1]
-                    for true, far, miss in each.approach
-                )
-                for each in records
-            ]
-        )
-    )
+def alarms(records: list[Record], beyond: float = 0.0) -> float:
+    """The percentage with our alarm at this distance or more."""
+    return 100 * float(np.mean([each.alarm_distance >= beyond for each in records]))
 
 
-def best_rule(passes: list[Record], courses: list[Record], deadline: float, caught: float) -> Rule:
-    """The rule with the fewest false alarms that catches as many, tuned on the test data itself."""
-    able = [rule for rule in _rules(deadline) if alarms(courses, deadline, rule) >= caught]
-    return min(able, key=lambda rule: alarms(passes, 0.0, rule))
-
-
-def _rules(deadline: float) -> Iterable[Rule]:
-    return product(deadline + np.arange(0.1, 1.0, 0.1), np.arange(0.0, 0.5, 0.01))
+def rule_alarms(records: list[Record], beyond: float = 0.0) -> Floats:
+    """The same for every rule, as (ranges, misses)."""
+    least = []
+    for each in records:
+        true, far, miss = np.reshape(each.approach, (-1, 3)).T
+        counted = (true >= beyond) & (far < RANGES[:, None])
+        least.append(np.where(counted, miss, np.inf).min(1, initial=np.inf))
+    return 100 * (np.array(least)[..., None] < MISSES).mean(0)
 
 
 def folds() -> Iterator[Fold]:
@@ -149,7 +140,7 @@ def folds() -> Iterator[Fold]:
 def real_passes(every: list[Fold], kind: str, condition: str = '') -> list[Record]:
     random, records = np.random.default_rng(1), []
     for formulas, unseen in every:
-        for scene in unseen[kind]:
+        for scene in unseen[kind] * (DRAWS if CONDITIONS.get(condition) else 1):
             truth = {'mirrored': mirrored, 'colliding': made_to_collide}.get(condition, _same)(
                 scene
             )
@@ -179,7 +170,8 @@ def straight_courses(
             ]
             sights, angles = random.choice(starts, 10), random.uniform(70, 110, 10)
         speed = 0.0 if condition == 'parked robot' else random.uniform(0.2, 1.0)
-        truth = collision_courses(random, sights, angles * random.choice([-1, 1]), speed, aside)
+        angles *= random.choice([-1, 1])
+        truth = collision_courses(random, sights, angles, speed, aside, condition == 'turning')
         records += follow(formulas, retracked(truth, random, **tracker), truth)
     return records
 
@@ -187,10 +179,19 @@ def straight_courses(
 def report(every: list[Fold], kind: str) -> None:
     deadline = DEADLINES[kind]
     passes, courses = real_passes(every, kind), straight_courses(every, kind, scenes=50)
-    rule = best_rule(passes, courses, deadline, alarms(courses, deadline))
+    # The rule is tuned on the test data itself: the fewest false alarms that catch as many.
+    false_alarms, able = (
+        rule_alarms(passes),
+        rule_alarms(courses, deadline) >= alarms(courses, deadline),
+    )
+    rule = np.unravel_index(np.where(able, false_alarms, np.inf).argmin(), able.shape)
+    as_quiet = false_alarms <= alarms(passes) + 1e-9
 
     def both(records: list[Record], beyond: float = 0.0) -> str:
-        return f'{alarms(records, beyond):.1f} / {alarms(records, beyond, rule):.1f}'
+        return f'{alarms(records, beyond):.1f} / {rule_alarms(records, beyond)[rule]:.1f}'
+
+    def all_three(records: list[Record], beyond: float) -> str:
+        return f'{both(records, beyond)} / {rule_alarms(records, beyond)[as_quiet].max():.1f}'
 
     def row(name: str, good: list[Record], bad: list[Record]) -> list[object]:
         monitored = 100 * np.mean([each.monitored for each in good])
@@ -205,7 +206,7 @@ def report(every: list[Fold], kind: str) -> None:
     ]
     print_table(
         f'{kind}: {len(passes)} unseen passes and {len(courses)} collision courses, in per cent, '
-        f'ours / a rule that alarms within {rule[0]:.1f} m on a miss under {rule[1]:.2f} m',
+        f'ours / a rule that alarms within {RANGES[rule[0]]} m on a miss under {MISSES[rule[1]]} m',
         ['tracks', 'monitored', 'false alarms', f'caught by {deadline} m', 'side right 1 s before'],
         rows,
     )
@@ -216,21 +217,18 @@ def report(every: list[Fold], kind: str) -> None:
             f'{aside} m off centre': straight_courses(every, kind, '', aside)
             for aside in (0.1, 0.2, 0.3)
         },
+        'after a turn': straight_courses(every, kind, 'turning'),
         'real walks shifted to collide': real_passes(every, kind, 'colliding'),
     }
     print_table(
-        f'{kind}: other collisions caught, in per cent, ours / the rule',
-        ['collisions', f'by {deadline} m', 'by 0.9 m', 'by 0.4 m', 'our median alarm, m'],
+        f'{kind}: other collisions caught, in per cent, ours / that rule / '
+        'the best rule for each cell among those with no more false alarms than ours',
+        ['collisions', f'by {deadline} m', 'by 0.9 m', 'before contact', 'our median alarm, m'],
         [
-            [name, *(both(bad, far) for far in (deadline, 0.9, 0.4)), _median(bad)]
+            [name, *(all_three(bad, far) for far in (deadline, 0.9, CONTACT)), _median(bad)]
             for name, bad in harder.items()
         ],
     )
-    allowed = alarms(passes)
-    quiet = max(
-        alarms(courses, deadline, r) for r in _rules(deadline) if alarms(passes, 0, r) <= allowed
-    )
-    print(f'\nThe best rule with no more false alarms than ours catches {quiet:.1f}% in time.')
     if kind == 'crossing':
         crowd = real_passes(every, 'crowd')
         print(f'\nFalse alarms among {len(crowd)} people crossing five at a time: {both(crowd)}')

@@ -110,7 +110,7 @@ def learn_checkpoints(
     formulas = []
     for kind, (good, bad) in groups.items():
         _log.info(f'Learning {kind.name} from {len(good)} passes and {len(bad)} bad examples.')
-        choices = []
+        choices, rejected = [], np.zeros(len(good), bool)
         for label, far, near, budget, floor in kind.checkpoints:
             steps = signal.step_at(far), signal.step_at(near)
             shown = _widest(good, *steps)
@@ -120,10 +120,17 @@ def learn_checkpoints(
                 least = _raised(least, most, abs(_widest(bad, *steps)))
             # Those that are caught here need no tighter edge later.
             bad = list(compress(bad, abs(_widest(bad, *steps)) >= least))
+            rejected |= abs(shown) < least
             right = 0.5 if either_side else float(np.mean(shown > 0))
             shares = {-1: 1 - right, 1: right}
             taken = {side: s for side, s in shares.items() if s > budget * (1 - acceptance)}
             choices.append(_choice(label, steps, abs(shown), least, taken))
+        if rejected.sum() > 2 * (1 - acceptance) * len(good) + 1:
+            _log.warning(
+                f'{kind.name} rejects {rejected.sum()} of its own {len(good)} passes, which head '
+                f'straight for the robot until late or come within {_CONTACT:g} m of its centre. '
+                'Leave collisions out, and check that the tracks and the robot share one frame.'
+            )
         formulas.append(NamedFormula(kind.name, And(choices), kind.approach_angle))
     return tuple(formulas)
 

@@ -156,7 +156,8 @@ class Courses:
         closing = moment[0].real / -(distance + _TINY)
 
         looseness = (self._spread + _TINY) ** -0.5
-        swing = looseness / speed
+        # The steady line is slow to learn the speed of someone who has just set off.
+        swing = looseness / np.maximum(speed, speed[0])
         clearance = _clearance(miss, swing * (distance * noise))
 
         speed_error = noise * looseness[0]

@@ -231,7 +231,7 @@ class MeetingFinder:
 
     def _report(self, columns: Integers, due: Floats | None = None) -> Progress:
         states = self._states.take(columns)
-        steps, motion = states['steps'], np.stack([states['point'], states['pace']], 1)
+        steps, motion = states['steps'], np.array([states['point'], states['pace']]).T.copy()
         return Progress(
             [self._meetings[self._ids[column]] for column in columns.tolist()],
             motion.view(float)[:, : len(self._signal.channels)],

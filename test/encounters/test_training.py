@@ -30,6 +30,14 @@ def test_thirty_passes_teach_how_much_room_people_give():
     assert verdicts(wide, [meeting(0.6)]) == {'violated': 1}
 
 
+def test_contacts_are_never_learned_as_good_and_that_is_said(caplog):
+    learn_formulas(GOOD[:10])
+    assert 'rejects' not in caplog.text
+    formulas = learn_formulas(passes(10, 0.15, 0.25))
+    assert 'rejects 10 of its own 10 passes' in caplog.text
+    assert verdicts(formulas, [meeting(0.25)]) == {'violated': 1}
+
+
 def test_sides_and_their_shares_can_be_kept():
     one_sided = learn_formulas(GOOD, either_side=False)
     assert verdicts(one_sided, [meeting(0.7)]) == {'satisfied': 1}

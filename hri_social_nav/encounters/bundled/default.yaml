@@ -45,29 +45,29 @@ formulas:
       steps: [25, 27]
       mean: [-1.0]
       covariance:
-      - [0.11]
-      epsilon: 0.00771
+      - [0.109]
+      epsilon: 0.00747
     c4:
       label: heads to pass right
       steps: [25, 27]
       mean: [1.0]
       covariance:
-      - [0.11]
-      epsilon: 0.00771
+      - [0.109]
+      epsilon: 0.00747
     c5:
       label: is clear to pass left
       steps: [29, 31]
       mean: [-1.0]
       covariance:
       - [0.1]
-      epsilon: 0.02542
+      epsilon: 0.02553
     c6:
       label: is clear to pass right
       steps: [29, 31]
       mean: [1.0]
       covariance:
       - [0.1]
-      epsilon: 0.02542
+      epsilon: 0.02553
     c7:
       label: passes left
       steps: [33, 35]
@@ -104,43 +104,43 @@ formulas:
       steps: [14, 25]
       mean: [-1.0]
       covariance:
-      - [0.123]
-      epsilon: 0.0121
+      - [0.112]
+      epsilon: 0.00855
     c2:
       label: starts to pass right
       steps: [14, 25]
       mean: [1.0]
       covariance:
-      - [0.123]
-      epsilon: 0.0121
+      - [0.112]
+      epsilon: 0.00855
     c3:
       label: is clear to pass left
       steps: [21, 31]
       mean: [-1.0]
       covariance:
       - [0.1]
-      epsilon: 0.01277
+      epsilon: 0.015
     c4:
       label: is clear to pass right
       steps: [21, 31]
       mean: [1.0]
       covariance:
       - [0.1]
-      epsilon: 0.01277
+      epsilon: 0.015
     c5:
       label: still heads to pass left
       steps: [28, 31]
       mean: [-1.0]
       covariance:
-      - [0.102]
-      epsilon: 0.00322
+      - [0.101]
+      epsilon: 0.00313
     c6:
       label: still heads to pass right
       steps: [28, 31]
       mean: [1.0]
       covariance:
-      - [0.102]
-      epsilon: 0.00322
+      - [0.101]
+      epsilon: 0.00313
     c7:
       label: passes left
       steps: [33, 35]
