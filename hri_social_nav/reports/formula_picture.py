@@ -45,8 +45,10 @@ def draw_formula(
     for walk in walks:
         axes.plot(walk[:, 0], walk[:, 1], color='0.6', linewidth=0.3, alpha=0.5, zorder=0)
     every = sorted(clauses(formula), key=lambda clause: clause.start)
+    intervals = list(dict.fromkeys((clause.start, clause.end) for clause in every))
     for number, clause in enumerate(every):
-        outline, colour = signal.outline(clause), f'C{number % 10}'
+        outline = signal.outline(clause)
+        colour = f'C{intervals.index((clause.start, clause.end)) % 10}'
         label = f'{clause.label or f"clause {number + 1}"}, {signal.window(clause)}'
         axes.fill(
             outline.real, outline.imag, fc=to_rgba(colour, 0.2), ec=colour, label=_plain(label)

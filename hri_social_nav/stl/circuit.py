@@ -25,7 +25,7 @@ class Circuit:
 
         gates = sorted((p for p in every if not isinstance(p, Eventually)), key=layer)
         self.places = {part: place for place, part in enumerate([*self.clauses, *gates])}
-        self.roots = np.array([self.places[formula] for formula in formulas])
+        self.roots = [self.places[formula] for formula in formulas]
         self._layers = []
         for (_, has_children, is_and), group in groupby(gates, layer):
             if has_children:

@@ -20,13 +20,14 @@ from hri_social_nav.arrays import Floats
 from hri_social_nav.errors import InputError
 
 _LARGEST = 1e30  # squares of whitened samples then stay finite
+_MINUS_HALF = np.array(-0.5)  # NumPy would convert a float at every call
 
 
 def tail(channels: int, squared: Floats) -> Floats:
     """The chi-square tail of squared distances. Its closed forms are several times quicker."""
     if channels == 1:
         return erfc(np.sqrt(0.5 * squared))
-    return np.exp(-0.5 * squared) if channels == 2 else chdtrc(channels, squared)
+    return np.exp(_MINUS_HALF * squared) if channels == 2 else chdtrc(channels, squared)
 
 
 @dataclass(frozen=True, init=False)

@@ -22,11 +22,11 @@ class Status:
 
     def __init__(self, circuit: Circuit, bounds: Floats, chosen: Integers | None = None) -> None:
         self._circuit, self._bounds, self._chosen = circuit, bounds, chosen
-        if chosen is None:
-            whole = bounds[:, :, circuit.roots[0]]
-        else:
-            whole = bounds[np.arange(len(bounds)), :, circuit.roots.take(chosen)]
-        self._lower, self._upper = whole[:, 0], whole[:, 1]
+        root = circuit.roots[0]
+        self._lower, self._upper = bounds[:, 0, root], bounds[:, 1, root]
+        if chosen is not None:
+            roots = np.array(circuit.roots).take(chosen)
+            self._lower, self._upper = bounds[np.arange(len(bounds)), :, roots].T
         self._satisfied = self._lower >= _ZERO
 
     @property
@@ -114,7 +114,7 @@ class Monitor:
         rows = self._find(keys, len(samples))
         margins, bounds = self._margins(samples), self._bounds.take(rows, 0)
         steps = self._held(bounds, margins, self._steps.take(rows, 0), counts)
-        self._keep(rows, bounds, steps)
+        self._bounds[rows], self._steps[rows] = bounds, steps
 
         def outlook(more: Integers, chosen: Integers | None) -> Status:
             self._held(later := bounds.copy(), margins, steps, more)
@@ -163,7 +163,8 @@ class Monitor:
     ) -> Status:
         bounds = self._bounds.take(rows, 0)
         self._narrow(bounds, margins, due, steps)
-        self._keep(rows, bounds, steps)
+        self._bounds[rows] = bounds
+        self._steps.put(rows, steps)
         return Status(self._circuit, bounds)
 
     def _narrow(
@@ -173,10 +174,6 @@ class Monitor:
         np.fmax(lower, margins, lower, where=due)
         np.copyto(bounds[:, 1, : self._count], lower, where=steps > self._ends)
         self._circuit.combine(bounds)
-
-    def _keep(self, rows: Integers, bounds: Floats, steps: Integers) -> None:
-        self._bounds[rows] = bounds
-        self._steps.put(rows, steps)
 
     def _find(self, keys: Sequence[Hashable], samples: int) -> Integers:
         if not len(set(keys)) == len(keys) == samples:
