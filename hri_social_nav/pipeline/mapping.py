@@ -12,7 +12,7 @@ import numpy as np
 from hri_social_nav.arrays import Floats
 from hri_social_nav.groups import Grouping, GroupTracker
 from hri_social_nav.people.model import Frame
-from hri_social_nav.pipeline.anticipation import anticipate
+from hri_social_nav.pipeline.anticipation import SteadyVelocities, anticipate
 from hri_social_nav.pipeline.settings import CostSettings
 from hri_social_nav.social_map import SocialMap
 
@@ -60,6 +60,7 @@ class MapState:
 
     frame: Frame
     grouping: Grouping
+    steady_velocities: Floats
 
     @cached_property
     def social_map(self) -> SocialMap:
@@ -75,19 +76,20 @@ class MapState:
 
     def crowd(self, settings: CostSettings) -> Crowd:
         """What the grids show: the people, and where the robot is likely to meet them."""
-        frame = self.frame
-        rows = anticipate(frame, settings.max_speed) if settings.anticipate else None
+        frame, velocities = self.frame, self.steady_velocities
+        rows = anticipate(frame, settings.max_speed, velocities) if settings.anticipate else None
         states, certainty = rows or (frame.states, frame.certainty)
         robot = np.array([frame.robot]) if frame.robot else None
         return Crowd(states, certainty, self.grouping.bonds, robot)
 
 
 class Mapping:
-    """Follows the groups through the frames of one scene."""
+    """Follows the groups and the walkers through the frames of one scene."""
 
     def __init__(self) -> None:
         self._groups = GroupTracker()
+        self._velocities = SteadyVelocities()
 
     def update(self, frame: Frame) -> MapState:
         """Take in the next frame."""
-        return MapState(frame, self._groups.update(frame))
+        return MapState(frame, self._groups.update(frame), self._velocities.update(frame))
