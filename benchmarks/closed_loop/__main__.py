@@ -15,7 +15,7 @@ from benchmarks.closed_loop.results import Run, load, report
 from benchmarks.closed_loop.scenarios import SCENARIOS
 from benchmarks.common import data_folder
 
-LAYERS = ['none', 'gaussian-1.25', 'ours']
+LAYERS = ['none', 'gaussian-1.0', 'ours']
 
 
 def _arguments() -> argparse.Namespace:
