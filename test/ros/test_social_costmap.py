@@ -34,8 +34,9 @@ def test_global_grid_follows_the_static_layer_contract(rig):
     assert latched.header.frame_id == 'map'
     assert (latched.info.width, latched.info.origin) == (400, rig.map.info.origin)
     assert set(latched.data) == {-1}
-    expected = SocialMap().fit(standing((4.5, 5.0))).rasterize((-10, -10), 0.05, (400, 400))
-    assert np.abs(rig.whole.cells.clip(0) - PEAK * expected)[:, :300].max() <= 1
+    centres = -10 + 0.05 * (np.indices((400, 400))[::-1].reshape(2, -1).T + 0.5)
+    exact = SocialMap().fit(standing((4.5, 5.0))).sociality(centres).reshape(400, 400)
+    assert np.abs(rig.whole.cells.clip(0) / PEAK - exact)[:, :300].max() <= 0.02
     assert (rig.whole.cells[:, 300:] == -1).all(), 'unknown space must stay unknown'
     assert 0 not in rig.whole.cells
 
