@@ -12,7 +12,6 @@ from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc
 
 from hri_social_nav.arrays import Floats
 from hri_social_nav.encounters.courses import FULL_CLEARANCE
@@ -21,7 +20,7 @@ from hri_social_nav.encounters.model import SIDES, NamedFormula, nearest
 from hri_social_nav.encounters.recorded import Example
 from hri_social_nav.encounters.signals import Approach
 from hri_social_nav.errors import InputError
-from hri_social_nav.stl.formula import And, Eventually, Formula, Or, Predicate
+from hri_social_nav.stl.formula import And, Eventually, Formula, Or, Predicate, tail
 
 FEWEST_PASSES = 10
 
@@ -156,7 +155,7 @@ def _choice(
 ) -> Formula:
     # Centred on full clearance, robustness grows with every centimetre of room.
     variance = round(max(float(np.mean((FULL_CLEARANCE - shown) ** 2)), 0.1), 3)
-    epsilon = round(float(chdtrc(1, (FULL_CLEARANCE - least) ** 2 / variance)), 5)
+    epsilon = round(float(tail(1, np.square(FULL_CLEARANCE - least) / variance)), 5)
     branches = [
         Eventually(
             *steps,
